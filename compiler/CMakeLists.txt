@@ -110,4 +110,5 @@ add_sources(statewave_compiler
   syntax/place.cpp
   syntax/source.cpp
   syntax/stack.cpp)
-target_link_libraries(statewave_compiler PUBLIC statewave_kernels fmt::fmt PRIVATE ZLIB::ZLIB)
+target_link_libraries(statewave_compiler PUBLIC statewave_kernels fmt::fmt
+  PRIVATE ZLIB::ZLIB ${XXHASH_LIBRARY})

@@ -65,12 +65,12 @@ const Language& language_of(const std::filesystem::path& path) {
 }
 
 // "name.aut.gz" stands in for a missing "name.aut".
-Source read_model(const std::filesystem::path& path) {
+Source read_model(const std::filesystem::path& path, ReadContext& context) {
   const std::filesystem::path compressed = path.string() + ".gz";
   std::error_code unknown;
   const bool stands_in =
       extension_of(path) == ".aut" && !exists(path, unknown) && exists(compressed, unknown);
-  return Source::read(stands_in ? compressed : path);
+  return context.read(stands_in ? compressed : path);
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   refuse(settings.goal.has_value(), kGoals, "--goal");
   refuse(settings.process.has_value(), kScripts, "--process");
   refuse(settings.assertion_line.has_value(), kScripts, "--assertion-line");
-  return language.plan(read_model(path), context);
+  return language.plan(read_model(path, context), context);
 }
 
 Network compile_file(const std::filesystem::path& path, ReadContext& context) {
@@ -109,9 +109,9 @@ Network compile_file(const std::filesystem::path& path, ReadContext& context) {
 void parse_file(const std::filesystem::path& path, ReadContext& context) {
   const Language& language = language_of(path);
   if (language.check_syntax == nullptr) {
-    language.plan(read_model(path), context).at(0).compile();
+    language.plan(read_model(path, context), context).at(0).compile();
   } else {
-    language.check_syntax(read_model(path), context);
+    language.check_syntax(read_model(path, context), context);
   }
 }
 
@@ -119,7 +119,7 @@ std::vector<std::string> evaluate_in_file(const std::filesystem::path& path,
                                           const std::string& formula, ReadContext& context) {
   const Language& language = language_of(path);
   if (language.evaluate == nullptr) Source(path, "").fail(0, "this language has no expressions");
-  return language.evaluate(read_model(path), Source("expression", formula), context);
+  return language.evaluate(read_model(path, context), Source("expression", formula), context);
 }
 
 }  // namespace statewave

@@ -13,7 +13,7 @@ Network compile(const Source& source, ReadContext& context) {
   Model& model = *compiled->model;
   const Constants constants = solve_constants(model, context);
   hoist_guards(model);
-  if (!context.companions.empty()) add_guide(model, Source::read(context.companions[0]), context);
+  if (!context.companions.empty()) add_guide(model, context.read(context.companions[0]), context);
 
   Network network;
   network.hidden_label = process::kHiddenLabel;
@@ -41,7 +41,7 @@ void check_syntax(const Source& source, ReadContext& context) {
   const std::unique_ptr<Model> model = elaborate(source, context);
   if (context.companions.empty()) return;
   solve_constants(*model, context);  // A guide may name them.
-  add_guide(*model, Source::read(context.companions[0]), context);
+  add_guide(*model, context.read(context.companions[0]), context);
 }
 
 std::vector<std::string> evaluate(const Source& source, const Source& formula,

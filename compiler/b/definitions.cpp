@@ -80,7 +80,7 @@ void Definitions::include(const Word& name, u32 depth) {
   const std::filesystem::path path =
       context_.find(*name.place.source, name.place.begin, {std::string(name.text)});
   if (!included_.insert(weakly_canonical(path)).second) return;
-  const Word& other = extract(*tree_.add(Source::read(path)), depth + 1).front();
+  const Word& other = extract(*tree_.add(context_.read(path)), depth + 1).front();
   if (other.kind != Token::kEnd) other.place.fail("a definition file holds only DEFINITIONS");
 }
 

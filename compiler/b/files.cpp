@@ -24,7 +24,7 @@ const Machine& Files::named(const Node& name) {
   const std::filesystem::path path = context_.find(*name.place.source, name.place.begin,
                                                    {stem + ".mch", stem + ".ref", stem + ".imp"});
   const auto known = model_.files.find(weakly_canonical(path));
-  return known != model_.files.end() ? known->second : read(Source::read(path));
+  return known != model_.files.end() ? known->second : read(context_.read(path));
 }
 
 const Node* Files::formula(const Source& source, const Machine& machine) {

@@ -101,7 +101,7 @@ void Parser::include(std::set<std::filesystem::path>& included) {
   const std::filesystem::path path = context_.find(source_, file.offset, {std::string(file.text)});
   if (stack_is_low()) file.place.fail("files are included too deeply");
   if (!included.contains(weakly_canonical(path)))
-    Parser(script_, Source::read(path), context_).read_script(included);
+    Parser(script_, context_.read(path), context_).read_script(included);
 }
 
 void Parser::channels() {

@@ -101,7 +101,7 @@ class Composer {
     const auto [entry, is_new] = files_.try_emplace(path);
     File& file = entry->second;
     if (is_new) {
-      file.component = add_tables(network_, Source::read(path), context_);
+      file.component = add_tables(network_, context_.read(path), context_);
       const Names& labels = file.component.automaton->labels;
       for (u32 number = 0; number < labels.size(); ++number) {
         const std::string_view label = labels[number];

@@ -1,6 +1,7 @@
 #include "compiler/syntax/source.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -36,6 +37,11 @@ std::string lower_case(std::string text) {
 }
 
 }  // namespace
+
+std::string digest_of(std::string_view text) {
+  const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
 
 Source::Source(std::filesystem::path path, std::string text)
     : path_(std::move(path)), text_(std::move(text)) {
@@ -99,6 +105,12 @@ Diagnostic Source::diagnose(Diagnostic::Severity severity, std::size_t offset,
 
 void Source::fail(std::size_t offset, std::string message) const {
   throw InputError(diagnose(Diagnostic::kError, offset, std::move(message)));
+}
+
+Source ReadContext::read(const std::filesystem::path& path) {
+  Source source = Source::read(path);
+  inputs.push_back({path, source.digest()});
+  return source;
 }
 
 void ReadContext::warn(const Source& source, std::size_t offset, std::string message,

@@ -13,6 +13,9 @@
 
 namespace statewave {
 
+// 128 bits in hexadecimal, which tell one text from another. It is no defence against forgery.
+std::string digest_of(std::string_view text);
+
 class Source {
  public:
   // Drops a byte-order mark and turns every kind of line end into '\n'. Throws InputError for
@@ -24,6 +27,8 @@ class Source {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::string_view text() const { return text_; }
+
+  [[nodiscard]] std::string digest() const { return digest_of(text_); }
 
   // Takes time linear in the offset.
   [[nodiscard]] Diagnostic diagnose(Diagnostic::Severity severity, std::size_t offset,
@@ -52,15 +57,24 @@ struct ReadSettings {
   bool undefined_guards_are_false = false;
 };
 
+struct Input {
+  std::filesystem::path file;
+  std::string digest;
+};
+
 // What the readers of one model share.
 struct ReadContext {
   ReadSettings settings;
   std::vector<std::filesystem::path> companions;  // The files that were given after the model.
   std::vector<std::filesystem::path> search_path;
   std::vector<Diagnostic> warnings;
+  std::vector<Input> inputs;  // Every file that was read, in that order.
 
   // Called now and then during long work. It throws to stop the reading.
   std::function<void()> poll = [] {};
+
+  // Like Source::read, and notes the file among the inputs.
+  Source read(const std::filesystem::path& path);
 
   // Only the first few of each caller are kept, so that one kind cannot crowd out another.
   void warn(const Source& source, std::size_t offset, std::string message,

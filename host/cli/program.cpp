@@ -78,6 +78,7 @@ class Run {
       fail({.message = std::string("internal failure: ") + error.what()}, kExitFailure);
     }
     show_warnings();
+    report_.inputs = context_.inputs;
     report_.total_seconds = clock_.seconds();
     report_.peak_bytes = peak_resident_bytes();
     (json_ ? write_json : write)(report_, console_.out);

@@ -72,6 +72,10 @@ Json as_json(const Diagnostic& diagnostic) {
   return json;
 }
 
+Json as_json(const Input& input) {
+  return {{"file", input.file.string()}, {"digest", input.digest}};
+}
+
 Json as_json(const ModelSummary::Component& component) {
   return {{"name", component.name}, {"states", component.states}};
 }
@@ -129,6 +133,7 @@ void write_json(const Report& report, std::ostream& out) {
                          {"share", report.evaluator_share()}};
   }
   if (search.never_fired) json["never_fired"] = *search.never_fired;
+  json["inputs"] = as_array(report.inputs);
   json["diagnostics"] = as_array(report.diagnostics);
   open_object(json, "  ", out);
   out << ",\n  \"checks\": [";

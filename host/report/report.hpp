@@ -24,6 +24,7 @@ struct ModelSummary {
 
 struct Report {
   std::string file;
+  std::vector<Input> inputs;
   SearchResult search;  // Its verdict is that of the run, even if there was no search.
   std::optional<ModelSummary> model;
   double compile_seconds = 0;

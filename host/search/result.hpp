@@ -94,7 +94,8 @@ struct SearchResult {
   std::string processor;
   std::string backend_reason;
   u64 memory_budget = 0;
-  u64 store_bytes = 0;
+  u64 store_bytes = 0;  // As planned: the set, the nodes and the part of the log that is with them.
+  u64 set_bytes = 0;
 };
 
 }  // namespace statewave

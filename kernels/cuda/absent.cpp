@@ -3,6 +3,10 @@
 
 namespace statewave {
 
+u32 count_gpus() {
+  return 0;
+}
+
 GpuProbe probe_gpu() {
   return {false, "this program was built without CUDA"};
 }

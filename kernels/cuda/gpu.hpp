@@ -20,6 +20,9 @@ struct GpuProbe {
   std::string description;  // The device's name, or why there is none to use.
 };
 
+// The devices that CUDA_VISIBLE_DEVICES leaves to this process. It takes no memory on any.
+u32 count_gpus();
+
 // Starts the CUDA runtime, which can take most of a second.
 GpuProbe probe_gpu();
 

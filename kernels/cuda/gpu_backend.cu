@@ -337,6 +337,11 @@ class GpuBackend final : public Backend {
 
 }  // namespace
 
+u32 count_gpus() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? static_cast<u32>(count) : 0;
+}
+
 GpuProbe probe_gpu() {
   cudaDeviceProp device{};
   cudaFuncAttributes kernel{};

@@ -71,6 +71,18 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = standin::settings.devices;
+  return standin::settings.has_driver ? cudaSuccess : cudaErrorInsufficientDriver;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  if (!standin::settings.has_driver) return cudaErrorInsufficientDriver;
+  if (device >= standin::settings.devices) return fail(cudaErrorInvalidValue);
+  standin::settings.chosen_device = device;
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   properties->name = "host stand-in, not a GPU";
   return standin::settings.has_driver ? cudaSuccess : cudaErrorInsufficientDriver;
