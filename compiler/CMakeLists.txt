@@ -46,8 +46,10 @@ add_sources(statewave_compiler
   b/flat/start.cpp
   b/guide/compose.cpp
   b/guide/csp_m.cpp
+  b/guide/recorder.cpp
   b/guide/script.cpp
   b/guide/states.cpp
+  b/values/coding.cpp
   b/values/dictionary.cpp
   b/values/integers.cpp
   b/values/relations.cpp
@@ -87,6 +89,7 @@ add_sources(statewave_compiler
   lts/files.cpp
   network/bisimulation.cpp
   network/contested.cpp
+  network/fingerprint.cpp
   network/graph.cpp
   network/image.cpp
   network/interpret.cpp

@@ -1,5 +1,7 @@
 add_library(statewave_kernels STATIC
   capacity.cpp
+  log.cpp
+  set_shape.cpp
   cpu/cpu_backend.cpp
   cpu/pages.cpp
   cpu/thread_pool.cpp

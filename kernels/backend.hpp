@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/capacity.hpp"
+#include "kernels/log.hpp"
 #include "kernels/reverse_graph.hpp"
 #include "kernels/selection.hpp"
 
@@ -15,10 +16,26 @@ namespace statewave {
 
 using State = std::vector<u64>;
 
-// The log and the nodes behind its keys, in host memory. Everything else is built from these.
+// The log and the nodes behind its keys, on the host. Everything else is built from these.
 struct Contents {
   std::span<const u64> log;
-  std::span<const u64> node_values;  // From node 1.
+  std::span<const u64> node_values;  // From the unused node 0.
+  u32 words = 1;
+
+  [[nodiscard]] u64 word_of(u64 key, u32 word) const {
+    return state_word(node_values.data(), words, key, word);
+  }
+
+  // Appends the words of the states behind the keys.
+  void unfold(std::span<const u64> keys, std::vector<u64>& states) const {
+    if (words == 1) {
+      states.insert(states.end(), keys.begin(), keys.end());
+      return;
+    }
+    for (const u64 key : keys) {
+      for (u32 word = 0; word < words; ++word) states.push_back(word_of(key, word));
+    }
+  }
 };
 
 struct Wave {
@@ -37,7 +54,7 @@ struct Linked {
 // Takes a wave's results out of the counters, and leaves them ready for the next.
 inline Wave finish_wave(Counters& counters, const Store& store) {
   const Wave wave{counters.transitions, counters.failed_checks, counters.full, counters.picked};
-  counters = {.states = std::min(counters.states, store.log_capacity),
+  counters = {.states = std::min(counters.states, store.log_end),
               .nodes = std::min(counters.nodes, store.nodes.capacity)};
   return wave;
 }
@@ -47,22 +64,14 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class Backend {
+// A log of states that can be expanded: that of one processor, or those of many ranks seen as one.
+// Every call may throw std::bad_alloc.
+class Explorer {
  public:
-  Backend() = default;
-  Backend(const Backend&) = delete;
-  Backend& operator=(const Backend&) = delete;
-  virtual ~Backend() = default;
-
-  // The bytes that a store could take here, asked before `load`.
-  [[nodiscard]] virtual u64 free_bytes() const = 0;
-
-  // Starts from the given contents. False when memory runs out.
-  [[nodiscard]] virtual bool load(Contents contents, Capacity capacity) = 0;
-
-  // Must change the capacity of whatever was full. False when memory runs out; after that
-  // the set is lost, but the log can still be read with `least` and `contents`.
-  [[nodiscard]] virtual bool resize(Capacity capacity) = 0;
+  Explorer() = default;
+  Explorer(const Explorer&) = delete;
+  Explorer& operator=(const Explorer&) = delete;
+  virtual ~Explorer() = default;
 
   [[nodiscard]] virtual Capacity used() const = 0;
 
@@ -72,17 +81,41 @@ class Backend {
   // The least state of the range that satisfies the query.
   virtual std::optional<State> least(Range range, const Query& query) = 0;
 
+  // The words of the range, state after state.
+  virtual void read(Range range, std::vector<u64>& words) = 0;
+
   // For tables on demand, `expand` and `pick` each leave a list of picked states, which lasts until
-  // the next of those calls. All four throw std::bad_alloc.
+  // the next of those calls.
 
   // Picks the states of the range that may satisfy the query, and returns how many.
   virtual u64 pick(Range range, const Query& query) = 0;
 
-  // The words of a part of the list, state after state.
+  // The words of a part of the list.
   virtual void read_picked(Range part, std::vector<u64>& words) = 0;
 
   // Expands a part of the list, whose rows must all be there by now.
   virtual Wave expand_picked(Range part) = 0;
+};
+
+class Backend : public Explorer {
+ public:
+  // The bytes that a store could take here, asked before `load`.
+  [[nodiscard]] virtual u64 free_bytes() const = 0;
+
+  // Goes on with a log, which must outlive the back end, and a copy of the nodes. False when memory
+  // runs out.
+  [[nodiscard]] virtual bool load(Log& log, std::span<const u64> node_values,
+                                  Capacity capacity) = 0;
+
+  // Must change the capacity of whatever was full. False when memory runs out; after that
+  // the set is lost, but the log can still be read with `least` and `contents`.
+  [[nodiscard]] virtual bool resize(Capacity capacity) = 0;
+
+  // The words of the successors that the last wave, which was not full, has for another rank.
+  [[nodiscard]] virtual std::span<const u64> outgoing(u32 rank) = 0;
+
+  // Logs those of another rank's successors that are new, and returns the bits of Shortage.
+  [[nodiscard]] virtual u64 admit(std::span<const u64> words) = 0;
 
   // Makes room for marks, once the search is complete. False when memory runs out.
   [[nodiscard]] virtual bool start_marking() = 0;
@@ -101,11 +134,21 @@ class Backend {
   // Marks the predecessors of a range of the graph's queue.
   virtual Linked spread(Range queue) = 0;
 
-  // Valid until the next call that changes the store. Throws std::bad_alloc.
+  // Valid until the next call that changes the store.
   [[nodiscard]] virtual Contents contents() = 0;
 
   // Sets the flag of each label that a transition has had.
   virtual void collect_fired(std::vector<bool>& fired) const = 0;
+
+  void read(Range range, std::vector<u64>& words) final {
+    const Contents all = contents();
+    words.clear();
+    host_log_->in_parts(
+        range, [&](Range part) { all.unfold(all.log.subspan(part.begin, part.size()), words); });
+  }
+
+ protected:
+  Log* host_log_ = nullptr;
 };
 
 }  // namespace statewave

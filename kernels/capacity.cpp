@@ -7,44 +7,66 @@
 namespace statewave {
 namespace {
 
-// Each growth builds a hash table again, so small stores take long strides. Large ones double,
-// which keeps a one-word state within 28 bytes: 8 in the log and at most 20 in the set.
+constexpr u64 kLeastWindow = 8;
+constexpr u64 kWindowsInBudget = 16;
+
+// Each growth builds a hash table again, so small stores take long strides.
 u64 grown(u64 size, u64 quadruple_below) {
   return size * (size < quadruple_below ? 4 : 2);
 }
 
 }  // namespace
 
-u64 Capacity::buckets() const {
-  return (states + states / 4) / kBucketCells + 1;
+SetShape Capacity::shape() const {
+  const u32 node_bits = 64 - static_cast<u32>(std::countl_zero(nodes));
+  return SetShape::fitting(states, nodes == 0 ? bits : 2 * node_bits, nodes != 0);
 }
 
+// What a rank sends, another must receive.
 u64 Capacity::bytes() const {
-  const u64 cells = buckets() * kBucketCells;
-  const u64 marks = Bits::words_for(states) + Bits::words_for(cells);
-  return (states + cells + nodes) * sizeof(u64) +
+  const u64 marks = Bits::words_for(states) + Bits::words_for(shape().cell_count());
+  return set_bytes() + (std::min(states, window) + nodes + 2 * outbox) * sizeof(u64) +
          (marks + nodes * NodeStore::kCellsPerNode) * sizeof(u32);
+}
+
+std::optional<Capacity> fit_capacity(Capacity wanted, Capacity used, u64 budget) {
+  wanted.window = ~u64{0};
+  if (wanted.bytes() <= budget) return wanted;
+  wanted.window = std::max(budget / kWindowsInBudget / sizeof(u64), kLeastWindow);
+  if (wanted.bytes() <= budget) {
+    wanted.window += (budget - wanted.bytes()) / sizeof(u64) / 2;
+    return wanted;
+  }
+
+  // Share the whole budget between states and nodes in the proportion seen so far.
+  const auto scaled = [&](double factor) {
+    const auto times = [&](u64 size) {
+      return static_cast<u64>(static_cast<double>(size) * factor) + 1;
+    };
+    Capacity capacity = wanted;
+    capacity.states = times(used.states);
+    if (wanted.nodes != 0) capacity.nodes = std::min(times(used.nodes), NodeStore::kMaxNodes);
+    return capacity;
+  };
+  double fits = 1.02;
+  if (scaled(fits).bytes() > budget) return std::nullopt;
+  for (double step = 1024; step > 0.001; step /= 2) {
+    if (scaled(fits + step).bytes() <= budget) fits += step;
+  }
+  return scaled(fits);
 }
 
 std::optional<Capacity> plan_growth(Capacity current, Capacity used, u64 full, u64 budget) {
   Capacity wanted = current;
   if ((full & kStatesFull) != 0) wanted.states = grown(current.states, 5'500'000);
   if ((full & kNodesFull) != 0) {
-    if (current.nodes == NodeStore::kMaxNodes) return std::nullopt;
     wanted.nodes = std::min(grown(current.nodes, 1'000'000), NodeStore::kMaxNodes);
   }
-  if (wanted.bytes() <= budget) return wanted;
-
-  // Share the whole budget between states and nodes in the proportion seen so far.
-  const double factor = 0.999 * static_cast<double>(budget) / static_cast<double>(used.bytes());
-  const auto scaled = [&](u64 size) {
-    return static_cast<u64>(static_cast<double>(size) * factor);
-  };
-  const Capacity last{scaled(used.states), std::min(scaled(used.nodes), NodeStore::kMaxNodes)};
-  const bool relieved = ((full & kStatesFull) == 0 || last.states > current.states) &&
-                        ((full & kNodesFull) == 0 || last.nodes > current.nodes);
-  if (factor < 1.02 || !relieved) return std::nullopt;
-  return last;
+  if ((full & kOutboxFull) != 0) wanted.outbox = 2 * current.outbox;
+  const std::optional<Capacity> next = fit_capacity(wanted, used, budget);
+  const bool relieved = next && ((full & kStatesFull) == 0 || next->states > current.states) &&
+                        ((full & kNodesFull) == 0 || next->nodes > current.nodes);
+  return relieved ? next : std::nullopt;
 }
 
 }  // namespace statewave

@@ -9,7 +9,7 @@ namespace statewave {
 
 struct ReverseGraph {
   struct Edge {
-    u64 source;  // A log index.
+    u64 source;  // A position in the set.
     u64 next;    // The next edge into the same state, counted from 1.
   };
 
@@ -26,7 +26,8 @@ struct ReverseGraph {
   SW_SHARED void link(const TableView& tables, const Store& store, Workspace& space,
                       u64 index) const {
     if (store.marked_entries.test(index)) return;
-    space.load(store.log[index]);
+    space.load(store.sources[index]);
+    const u64 source = store.set.position(store.sources[index]);
     u64 counted = 0;
     for_each_successor(tables, space, [&](u32 /*label*/) {
       ++counted;
@@ -34,11 +35,11 @@ struct ReverseGraph {
       if (first_edges == nullptr || !space.fold_target(key)) return true;
       const u64 position = store.set.position(key);
       if (store.marked_positions.test(position)) {
-        mark(store, index);
+        mark(store, source);
         return false;
       }
       const u64 edge = fetch_add(store.counters->edges, u64{1});
-      edges[edge] = {index, swap_in(first_edges[position], edge + 1)};
+      edges[edge] = {source, swap_in(first_edges[position], edge + 1)};
       return true;
     });
     if (first_edges == nullptr) fetch_add(store.counters->edges, counted);
@@ -52,9 +53,10 @@ struct ReverseGraph {
   }
 
  private:
-  SW_SHARED void mark(const Store& store, u64 index) const {
-    if (!store.mark(index)) return;
-    queue[fetch_add(store.counters->queued, u64{1})] = store.set.position(store.log[index]);
+  // The log is not at hand, so its entries are left unmarked.
+  SW_SHARED void mark(const Store& store, u64 position) const {
+    if (!store.marked_positions.set(position)) return;
+    queue[fetch_add(store.counters->queued, u64{1})] = position;
   }
 };
 

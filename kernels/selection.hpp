@@ -48,8 +48,10 @@ SW_SHARED bool precedes(const TableView& tables, Workspace& space, const u64* ta
 template <class Workspace>
 SW_SHARED bool satisfies(const TableView& tables, const Store& store, Workspace& space,
                          const Query& query, u64 index) {
-  if (query.kind == Query::kUnmarked) return !store.marked_entries.test(index);
-  space.load(store.log[index]);
+  if (query.kind == Query::kUnmarked) {
+    return !store.marked_entries.test(index) && !store.is_marked(store.sources[index]);
+  }
+  space.load(store.sources[index]);
   if (query.kind == Query::kPrecedes) return precedes(tables, space, query.target);
   return (failed_checks(tables, space, has_successor(tables, space)) & query.checks) != 0;
 }
@@ -75,7 +77,7 @@ SW_SHARED bool may_satisfy(const TableView& tables, Workspace& space, const Quer
 
 // Of two log indices, the one whose state has the lesser words. kNoEntry loses to any.
 struct LesserEntry {
-  const u64* log;
+  Window log;
   const u64* node_values;
   u32 words;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/node_store.hpp"
+#include "kernels/outbox.hpp"
 #include "kernels/visited_set.hpp"
 
 namespace statewave {
@@ -14,9 +15,17 @@ struct Range {
   [[nodiscard]] SW_SHARED u64 size() const { return end - begin; }
 };
 
+// The entries of a log from `first` on.
+struct Window {
+  u64* keys = nullptr;
+  u64 first = 0;
+
+  SW_SHARED u64& operator[](u64 index) const { return keys[index - first]; }
+};
+
 // All that a wave tells the host.
 struct Counters {
-  u64 states = 0;  // Log entries drawn. Runs past the capacity once the log is full.
+  u64 states = 0;  // Log entries drawn. Runs past the end once the log is full.
   u64 nodes = 0;
   u64 transitions = 0;
   u64 failed_checks = 0;
@@ -27,7 +36,7 @@ struct Counters {
   u64 picked = 0;
 };
 
-enum Shortage : u8 { kStatesFull = 1, kNodesFull = 2 };
+enum Shortage : u8 { kStatesFull = 1, kNodesFull = 2, kOutboxFull = 4 };
 
 struct Bits {
   u32* words = nullptr;
@@ -48,9 +57,10 @@ struct Bits {
 struct Store {
   VisitedSet set;
   NodeStore nodes;
-  u64* log = nullptr;  // Keys in level order.
-  u64 log_capacity = 0;
-  const u64* sources = nullptr;  // The keys that a wave expands: the log, or those picked.
+  Window log;  // Where new keys go.
+  u64 log_end = 0;
+  Window sources;  // The keys that a kernel reads: a part of the log, or those picked.
+  Outbox outbox;
   u64* picked = nullptr;         // Keys for the host to look at, with room for a whole range.
   Counters* counters = nullptr;
   // The states from which a run can end, once by log index and once by position in the set.
@@ -68,12 +78,12 @@ struct Store {
   // which is harmless: growing builds the set again from the log.
   [[nodiscard]] SW_SHARED u64 draw_entries(u64 count) const {
     const u64 first = fetch_add(counters->states, count);
-    if (first + count > log_capacity) report(kStatesFull);
+    if (first + count > log_end) report(kStatesFull);
     return first;
   }
 
   SW_SHARED void write_entry(u64 index, u64 key) const {
-    if (index < log_capacity) log[index] = key;
+    if (index < log_end) log[index] = key;
   }
 
   // True when the key is new, and the caller must log it.
@@ -89,7 +99,7 @@ struct Store {
 
   // True when the entry was not marked before.
   [[nodiscard]] SW_SHARED bool mark(u64 index) const {
-    return marked_entries.set(index) && marked_positions.set(set.position(log[index]));
+    return marked_entries.set(index) && marked_positions.set(set.position(sources[index]));
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "kernels/portable.hpp"
@@ -159,6 +160,31 @@ struct TreeImage {
   std::vector<u64> cells;
   std::vector<u32> patched;
   u64 epoch = 0;
+};
+
+// Tells the keeper of a copy what has changed since it last asked.
+class TreeFollower {
+ public:
+  struct Changes {
+    u64 first_new = 0;         // The cells from here on are to be copied whole.
+    std::vector<u64> patches;  // Pairs of an earlier cell and its value.
+  };
+
+  Changes follow(const TreeImage& image) {
+    if (std::exchange(epoch_, image.epoch) != image.epoch) cells_ = patches_ = 0;
+    Changes changes{std::exchange(cells_, image.cells.size()), {}};
+    for (; patches_ < image.patched.size(); ++patches_) {
+      const u32 cell = image.patched[patches_];
+      if (cell >= changes.first_new) continue;
+      changes.patches.insert(changes.patches.end(), {cell, image.cells[cell]});
+    }
+    return changes;
+  }
+
+ private:
+  u64 epoch_ = 0;
+  u64 cells_ = 0;
+  u64 patches_ = 0;
 };
 
 struct PackedTables {

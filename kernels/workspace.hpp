@@ -42,6 +42,7 @@ class NarrowWorkspace {
     key = target_;
     return true;
   }
+  SW_SHARED bool fold_alone(u64& key) const { return fold_target(key); }
 
  private:
   u64 source_ = 0;

@@ -23,7 +23,7 @@ Network compile(const Source& source, ReadContext& context) {
     Compiler compiler(model, compiled->store, context);
     start = initialise(model, compiler, constants);
     if (const std::optional<Undefined>& ignored = compiler.frame().ignored) {
-      compiled->ignored = ignored->node;
+      compiled->ignored = ignored->node->place;
     }
     compiled->flat = compile_program(model, compiler, context.settings.flatten);
     compiled->whole = compile_program(model, compiler, false);

@@ -13,6 +13,10 @@ namespace statewave::b {
 
 struct Frame;
 
+namespace guide {
+class Recorder;
+}
+
 struct Operation {
   enum Label : u8 {
     kCall,       // "name(a,b)-->c"
@@ -36,8 +40,7 @@ using Operations = std::map<std::string, Operation, std::less<>>;
 // What a guide adds to the machine, other than terms.
 struct Guidance {
   const Symbol* variable = nullptr;  // It holds the number of a process.
-  std::function<std::string(u64)> show_process;
-  std::function<std::string(u64)> show_event;
+  std::shared_ptr<guide::Recorder> guide;
 };
 
 struct Model {

@@ -187,6 +187,7 @@ class Tree {
   Node* add(Node node);
   Symbol* add(Symbol symbol);
   const Source* add(Source source) { return &sources_.emplace_back(std::move(source)); }
+  [[nodiscard]] const std::deque<Source>& sources() const { return sources_; }
   std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
 
   const Node* make(Op op, Place place, const Type* type, Nodes operands, i64 number = 0) {

@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/network/numbers.hpp"
 #include "compiler/syntax/source.hpp"
-#include "kernels/portable.hpp"
 
 namespace statewave {
 
@@ -91,6 +91,14 @@ class Evaluator {
 
   [[nodiscard]] virtual std::string show_label(u32 label) const = 0;
   [[nodiscard]] virtual std::vector<std::string> never_fired() const = 0;
+
+  // How much of each of the evaluator's lists is in a checkpoint. It starts empty.
+  using Bookmark = std::vector<u64>;
+
+  // What has been numbered or noted since the bookmark, which moves on. Restoring these in turn
+  // gives a fresh evaluator of the same model the same numbers for values, or throws Misread.
+  [[nodiscard]] virtual Numbers save(Bookmark& bookmark) const = 0;
+  virtual void restore(NumberReader& reader, Bookmark& bookmark) = 0;
 
   // Adds the warnings that the evaluations have given rise to.
   virtual void add_warnings(ReadContext& context) const = 0;

@@ -10,7 +10,6 @@
 
 #include "compiler/languages.hpp"
 #include "compiler/syntax/lexer.hpp"
-#include "host/system/resources.hpp"
 
 namespace statewave {
 namespace {
@@ -30,7 +29,9 @@ cxxopts::Options describe_options() {
       "  statewave export FILE [GUIDE] -o OUT       write the state graph as .aut or .dot\n"
       "  statewave parse FILE...                    only read the files\n"
       "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
-      "scope");
+      "scope\n"
+      "  statewave batch JOBS.toml -o DIR           run many checks; see 'statewave batch --help'\n"
+      "  statewave bench                            measure this machine; see 'statewave bench --help'");
   options.set_width(100);
   const auto text = [] { return cxxopts::value<std::string>(); };
   auto add = options.add_options();
@@ -38,6 +39,9 @@ cxxopts::Options describe_options() {
   add("backend", "Where to search (default: auto)", text(), "auto|cpu|gpu");
   add("threads", "CPU threads (default: the cores this process may use)", text(), "N");
   add("memory", "Memory to use, such as 8G (default: most of what is free)", text(), "SIZE");
+  add("spill", "Where states go when memory is short (default: $TMPDIR, or /var/tmp)", text(), "DIR");
+  add("checkpoint", "Save the search here now and then, and resume it from here", text(), "DIR");
+  add("checkpoint-every", "The least time between two saves (default: 10)", text(), "SECONDS");
   add("max-states", "Stop when there are more states than this", text(), "N");
   add("time-limit", "Stop after this long", text(), "SECONDS");
   add("keep-going", "Explore everything; report the first violation of each check");
@@ -142,13 +146,27 @@ void read_model_setting(const cxxopts::KeyValue& option, ReadSettings& settings)
   }
 }
 
+void read_storage_setting(const cxxopts::KeyValue& option, Options& options) {
+  std::error_code unknown;
+  if (option.key() == "spill") {
+    options.spill = option.value();
+    if (!is_directory(options.spill, unknown)) refuse(option, "a folder that exists");
+  }
+  if (option.key() == "checkpoint") {
+    options.checkpoint = option.value();
+    if (options.checkpoint.empty()) refuse(option, "a folder");
+  }
+  if (option.key() == "checkpoint-every") {
+    options.checkpoint_interval = positive(option, 1e18, "a positive number of seconds");
+  }
+}
+
 void read_settings(const cxxopts::ParseResult& parsed, Options& options) {
   SearchOptions& search = options.search;
   options.json = parsed["json"].as<bool>();
   search.keep_going = parsed["keep-going"].as<bool>();
   search.check_deadlock = !parsed["no-deadlock"].as<bool>();
   search.check_infinite_activity = !parsed["no-infinite-activity"].as<bool>();
-  search.engine.cpu.threads = available_cores();
   options.reading.check_invariant = !parsed["no-invariant"].as<bool>();
   options.reading.flatten = !parsed["no-flatten"].as<bool>();
   for (const cxxopts::KeyValue& option : parsed.arguments()) {
@@ -163,13 +181,14 @@ void read_settings(const cxxopts::ParseResult& parsed, Options& options) {
     }
     if (key == "backend") search.engine.backend = backend_choice(option);
     if (key == "memory") options.memory = size_in_bytes(option);
+    read_storage_setting(option, options);
     if (key == "search-path") options.search_path.emplace_back(option.value());
     if (key == "max-states")
       search.max_states = positive(option, ~u64{0}, "a positive whole number");
     if (key == "time-limit")
       search.time_limit = positive(option, 1e18, "a positive number of seconds");
     if (key == "threads") {
-      search.engine.cpu.threads = static_cast<unsigned>(
+      options.threads = static_cast<unsigned>(
           positive(option, kMaxThreads, fmt::format("a number from 1 to {}", kMaxThreads)));
     }
   }
@@ -182,7 +201,7 @@ Options::Command command_named(std::string_view word) {
   if (word == "export") return Options::kExport;
   if (word == "eval") return Options::kEval;
   throw UsageError(fmt::format(
-      "there is no command '{}'; use 'check', 'info', 'export', 'parse' or 'eval'", word));
+      "there is no command '{}'; --help lists the commands", word));
 }
 
 void check_export(Options& options) {

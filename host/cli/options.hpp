@@ -20,6 +20,10 @@ struct Options {
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> search_path;
   std::optional<u64> memory;
+  std::optional<unsigned> threads;
+  std::filesystem::path spill;
+  std::filesystem::path checkpoint;
+  double checkpoint_interval = 10;
   ReadSettings reading;
   std::filesystem::path output;
   std::optional<Equivalence> reduction;

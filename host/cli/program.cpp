@@ -1,11 +1,16 @@
 #include "host/cli/program.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <new>
 #include <utility>
 
 #include "compiler/languages.hpp"
-#include "host/cli/options.hpp"
+#include "host/checkpoint/outcome.hpp"
+#include "host/cli/surroundings.hpp"
+#include "host/ranks/member.hpp"
+#include "host/ranks/team_engine.hpp"
 #include "host/report/export.hpp"
 #include "host/report/progress.hpp"
 #include "host/report/report.hpp"
@@ -17,13 +22,6 @@ namespace statewave {
 namespace {
 
 constexpr int kExitFailure = 4;
-
-// What this process may still take on the host. A tenth of what is free is left to the system.
-u64 memory_left(const Options& options) {
-  const u64 free = available_memory() / 10 * 9;
-  if (!options.memory) return free;
-  return std::min(free, *options.memory - std::min(*options.memory, resident_bytes()));
-}
 
 ModelSummary summarise(const Model& model, const SearchResult& result) {
   const Network& network = model.network;
@@ -41,14 +39,40 @@ ModelSummary summarise(const Model& model, const SearchResult& result) {
   return summary;
 }
 
+Numbers describe_command(std::span<const char* const> arguments) {
+  Numbers numbers;
+  for (const char* argument : arguments.subspan(1)) put_bytes(numbers, argument);
+  return numbers;
+}
+
+// Only rank 0 reads a model. Its verdict must not pass for that of a command that another was given.
+void confirm_same_command(Transport& ranks, std::span<const char* const> arguments) {
+  bool is_same = true;
+  for (u32 rank = 1; rank < ranks.rank().count; ++rank) {
+    Numbers command;
+    ranks.receive(rank, command);
+    is_same &= command == describe_command(arguments);
+  }
+  if (!is_same) throw UsageError("the ranks share one search, so all need the same arguments");
+}
+
+int serve_rank(Transport& ranks, std::span<const char* const> arguments, const Console& console) {
+  const Numbers command = describe_command(arguments);
+  ranks.post(0, command);
+  ranks.finish();
+  const auto options = [&] { return engine_options(parse_options(arguments), ranks.neighbours()); };
+  return Member(ranks, options, console.interrupt).serve();
+}
+
 class Run {
  public:
-  explicit Run(const Console& console) : console_(console) {}
+  Run(const Console& console, Transport* ranks) : console_(console), ranks_(ranks) {}
 
   int execute(std::span<const char* const> arguments) {
     void (*write)(const Report&, std::ostream&) = write_text;
     json_ = wants_json(arguments);
     try {
+      if (ranks_ != nullptr) confirm_same_command(*ranks_, arguments);
       const Options options = parse_options(arguments);
       json_ = options.json;
       context_.search_path = options.search_path;
@@ -92,12 +116,12 @@ class Run {
   template <class Work>
   std::invoke_result_t<Work> within_limits(const Options& options, const Work& work) {
     report_.file = options.files.front().string();
-    report_.search.memory_budget = std::max(memory_left(options), kLeastCompileBytes);
+    report_.search.resources.memory_budget = std::max(memory_left(options), kLeastCompileBytes);
     context_.poll = [this, seconds = options.search.time_limit] {
       if (console_.interrupt != nullptr && *console_.interrupt) throw Stopped(Stop::kInterrupt);
       if (clock_.seconds() >= seconds) throw Stopped(Stop::kTimeLimit);
     };
-    const AllocationLimit limit(report_.search.memory_budget);
+    const AllocationLimit limit(report_.search.resources.memory_budget);
     return work();
   }
 
@@ -119,12 +143,19 @@ class Run {
     context_.companions.assign(options.files.begin() + 1, options.files.end());
     const std::vector<Task> tasks =
         within_limits(options, [&] { return plan_tasks(options.files.front(), context_); });
+    if (!options.checkpoint.empty()) {
+      checkpoint_.emplace(options.checkpoint, Subject{context_.inputs, telling_options(options)},
+                          options.checkpoint_interval,
+                          [this](std::string text) { show({Diagnostic::kWarning, std::move(text)}); });
+    }
     if (tasks.empty()) report_.model.emplace();
-    report_.search.on_gpu = options.search.engine.backend == BackendChoice::kGpu;
+    report_.search.resources.on_gpu = options.search.engine.backend == BackendChoice::kGpu;
     SearchResult result =
         run_tasks(tasks, {[&](const std::function<void()>& work) { within_limits(options, work); },
-                          [&](const Model& model) { return explore(options, model); }});
-    if (result.processor.empty()) result.memory_budget = report_.search.memory_budget;
+                          [&](const Model& model, SearchNumber number) { return settle(options, model, number); }});
+    if (result.resources.processor.empty()) {
+      result.resources.memory_budget = report_.search.resources.memory_budget;
+    }
     report_.search = std::move(result);
     report_.compile_seconds = clock_.seconds() - report_.search_seconds;
     if (space_ && report_.search.verdict == Verdict::kPass) {
@@ -136,13 +167,38 @@ class Run {
     }
   }
 
-  SearchResult explore(const Options& options, const Model& model) {
+  // Searches, unless the checkpoint has the outcome already.
+  SearchResult settle(const Options& options, const Model& model, SearchNumber number) {
     show_warnings();
+    const std::string name = fmt::format("search-{}-{}", number.task, number.round);
+    std::optional<Outcome> outcome = checkpoint_ ? find_outcome(*checkpoint_, name) : std::nullopt;
+    if (!outcome) {
+      SearchResult result = explore(options, model, name);
+      if (model.network.evaluator) model.network.evaluator->add_warnings(context_);
+      ModelSummary summary = summarise(model, result);
+      outcome = {std::move(result), std::move(summary), std::move(context_.warnings)};
+      if (checkpoint_ && outcome->result.is_final && options.command != Options::kExport) {
+        save_outcome(*checkpoint_, name, *outcome);
+      }
+    }
+    context_.warnings = std::move(outcome->warnings);
+    const u64 states = outcome->result.counts.states;
+    if (!report_.model || states >= most_states_) report_.model = std::move(outcome->model);
+    most_states_ = std::max(most_states_, states);
+    return std::move(outcome->result);
+  }
+
+  SearchResult explore(const Options& options, const Model& model, const std::string& name) {
     const double start = clock_.seconds();
     ProgressDisplay display(console_.err, console_.columns);
     SearchOptions settings = options.search;
-    settings.engine.cpu.free_bytes = memory_left(options);
-    if (options.memory) settings.engine.device_memory = *options.memory;
+    settings.engine = engine_options(options, ranks_ != nullptr ? ranks_->neighbours() : Neighbours());
+    if (ranks_ != nullptr) {
+      settings.make_engine = std::bind_front(make_team_engine, std::ref(*ranks_));
+      settings.gathering_bytes = memory_left(options);
+    }
+    settings.checkpoint = checkpoint_ ? &*checkpoint_ : nullptr;
+    settings.checkpoint_name = name;
     settings.time_limit -= start;
     settings.interrupt = console_.interrupt;
     settings.on_progress = [&](const Progress& progress) {
@@ -152,10 +208,6 @@ class Run {
       settings.on_graph = [this](StateSpace space) { space_ = std::move(space); };
     SearchResult result = search(model, settings);
     report_.search_seconds += clock_.seconds() - start;
-    if (!report_.model || result.counts.states >= most_states_)
-      report_.model = summarise(model, result);
-    most_states_ = std::max(most_states_, result.counts.states);
-    if (model.network.evaluator) model.network.evaluator->add_warnings(context_);
     return result;
   }
 
@@ -182,11 +234,13 @@ class Run {
   }
 
   const Console& console_;
+  Transport* ranks_;  // Null in a run of one process.
   Stopwatch clock_;
   ReadContext context_;
   bool json_ = false;
   Report report_;
   u64 most_states_ = 0;  // The report describes the model of the largest search.
+  std::optional<Archive> checkpoint_;
   std::optional<StateSpace> space_;
   std::optional<int> status_;  // Where it is not that of the verdict.
 };
@@ -194,7 +248,21 @@ class Run {
 }  // namespace
 
 int run_program(std::span<const char* const> arguments, const Console& console) {
-  return Run(console).execute(arguments);
+  std::unique_ptr<Transport> ranks;
+  try {
+    ranks = join_ranks();
+  } catch (const InputError& error) {
+    console.err << render(error.diagnostic());
+    return static_cast<int>(Verdict::kError);
+  }
+  return ranks ? run_as_rank(arguments, console, *ranks) : Run(console, nullptr).execute(arguments);
+}
+
+int run_as_rank(std::span<const char* const> arguments, const Console& console, Transport& ranks) {
+  if (ranks.rank().number != 0) return serve_rank(ranks, arguments, console);
+  const int status = Run(console, &ranks).execute(arguments);
+  dismiss_ranks(ranks, status);
+  return status;
 }
 
 }  // namespace statewave

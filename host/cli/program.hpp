@@ -7,6 +7,8 @@
 
 namespace statewave {
 
+class Transport;
+
 struct Console {
   std::ostream& out;
   std::ostream& err;
@@ -16,5 +18,8 @@ struct Console {
 
 // Takes the arguments with the program's name, and returns the exit status.
 int run_program(std::span<const char* const> arguments, const Console& console);
+
+// The same for one of several ranks, which run_program finds by itself under mpirun.
+int run_as_rank(std::span<const char* const> arguments, const Console& console, Transport& ranks);
 
 }  // namespace statewave

@@ -72,6 +72,13 @@ Json as_json(const Diagnostic& diagnostic) {
   return json;
 }
 
+Json as_json(const RankShare& share) {
+  return {{"backend", share.on_gpu ? "gpu" : "cpu"},
+          {"states", share.states},
+          {"peak_bytes", share.peak_bytes},
+          {"sent_bytes", share.sent_bytes}};
+}
+
 Json as_json(const Input& input) {
   return {{"file", input.file.string()}, {"digest", input.digest}};
 }
@@ -102,15 +109,15 @@ void write_json(const Report& report, std::ostream& out) {
             {"verdict", name_of(search.verdict)},
             {"complete", searched && search.stop == Stop::kNone}};
   if (search.stop != Stop::kNone) json["stopped"] = name_of(search.stop);
-  if (search.stop == Stop::kUndecidable) json["obstacle"] = search.obstacle;
+  if (!search.obstacle.empty()) json["obstacle"] = search.obstacle;
   if (report.written)
     json["written"] = {{"states", report.written->states},
                        {"transitions", report.written->transitions}};
   if (!report.values.empty()) json["values"] = report.values;
-  json["backend"] = search.on_gpu ? "gpu" : "cpu";
+  json["backend"] = search.resources.on_gpu ? "gpu" : "cpu";
   if (searched) {
-    json["backend_reason"] = search.backend_reason;
-    json["processor"] = search.processor;
+    json["backend_reason"] = search.resources.backend_reason;
+    json["processor"] = search.resources.processor;
   }
   json["states"] = search.counts.states;
   json["transitions"] = search.counts.transitions;
@@ -119,7 +126,13 @@ void write_json(const Report& report, std::ostream& out) {
                      {"search", report.search_seconds},
                      {"total", report.total_seconds}};
   json["peak_bytes"] = report.peak_bytes;
-  if (search.on_gpu) json["device_bytes"] = search.store_bytes;
+  if (search.resources.on_gpu) json["device_bytes"] = search.resources.store_bytes;
+  if (searched) {
+    json["set_bytes"] = search.resources.set_bytes;
+    json["disk_bytes"] = search.resources.disk_bytes;
+    json["resumed_states"] = search.resumed_states;
+  }
+  if (!search.resources.ranks.empty()) json["ranks"] = as_array(search.resources.ranks);
   if (report.model) {
     json["model"] = {{"state_bits", report.model->bits},
                      {"rules", report.model->rules},

@@ -1,11 +1,11 @@
-// The back end that a search runs on: choosing it, growing its store and moving between processors.
+// Where a search keeps its states: in this process, or shared out between ranks.
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <new>
 #include <string>
 
+#include "compiler/network/layout.hpp"
+#include "host/search/result.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/gpu.hpp"
 
@@ -17,72 +17,77 @@ struct EngineOptions {
   BackendChoice backend = BackendChoice::kAuto;
   CpuOptions cpu;
   GpuOptions gpu;
+  u32 gpu_turn = 0;  // See probe_gpu. The ranks that take turns divide a device that they share.
+  u32 gpu_sharers = 1;
   u64 device_memory = ~u64{0};  // The most to take on a GPU, whatever it has free.
-  Capacity initial{5120, 4096};
+  std::string spill_folder = "/var/tmp";
+  Capacity initial{.states = 5120, .nodes = 4096, .outbox = 4096};  // The outbox, for each rank.
   // Starting CUDA costs what the CPU needs for some millions of states, and a level must fill the
   // device. kAuto moves once both of these are reached.
   u64 gpu_from_states = 2'000'000;
   u64 gpu_from_width = 20'000;
 };
 
+// A sink takes the words of some states. A feed gives it those of a whole log, in order.
+using StateSink = std::function<void(std::span<const u64>)>;
+using StateFeed = std::function<void(const StateSink&)>;
+
 class Engine {
  public:
-  // Throws DeviceError when a GPU is demanded and none is usable.
-  Engine(const PackedTables& tables, const EngineOptions& options);
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
 
-  // Logs the initial states. False when memory runs out.
-  [[nodiscard]] bool start(Contents initial);
-
-  // Goes on with the same states in another layout, which `change` gives the tables. Throws
-  // std::bad_alloc: before the change if the budget is too small, and after it, with the states
-  // lost, if the system refuses what the budget allows.
-  void reload(Contents contents, const std::function<void()>& change);
+  // Goes on with the distinct states of a feed, which may read those that are here now. `levels`
+  // are any that it has not been told of. `change` is called once the old states are not needed,
+  // and gives the tables the layout. Throws std::bad_alloc: before the change if the budget is
+  // plainly too small, and otherwise after it, with the states lost.
+  virtual void load(const Layout& layout, std::span<const Range> levels, const StateFeed& feed,
+                    const std::function<void()>& change) = 0;
 
   // Tells how much of the host's budget is taken besides the store. False when that is too much.
-  [[nodiscard]] bool set_aside(u64 bytes);
+  [[nodiscard]] virtual bool set_aside(u64 bytes) = 0;
 
   // False when memory runs out.
-  [[nodiscard]] bool grow(u64 full);
+  [[nodiscard]] virtual bool grow(u64 full) = 0;
 
-  // Called between levels, with the width of the next.
-  void consider_gpu(u64 width);
+  // The level that is to be expanded next ends with the log.
+  virtual void begin_level(u64 width) = 0;
 
-  [[nodiscard]] Backend& backend() const {
-    if (!backend_) throw std::bad_alloc();
-    return *backend_;
-  }
+  // Throws std::bad_alloc if the states are lost.
+  [[nodiscard]] virtual Explorer& explorer() = 0;
 
-  [[nodiscard]] bool on_gpu() const { return on_gpu_; }
-  [[nodiscard]] const std::string& reason() const { return reason_; }
-  [[nodiscard]] std::string processor() const;
-  [[nodiscard]] u64 budget() const { return budget_; }
-  [[nodiscard]] u64 host_budget() const { return options_.cpu.free_bytes; }
-  [[nodiscard]] u64 store_bytes() const { return capacity_.bytes(); }
-  [[nodiscard]] std::vector<bool> fired_labels() const;
+  // Whether another rank has been told to stop. Any thread may ask.
+  [[nodiscard]] virtual bool is_interrupted() const { return false; }
 
- private:
-  // The present back end is dropped only once the next holds everything.
-  [[nodiscard]] bool move_to(std::unique_ptr<Backend> next, u64 budget, Contents contents,
-                             Capacity capacity);
-  [[nodiscard]] u64 store_budget() const {
-    return on_gpu_ ? budget_ : budget_ - std::min(budget_, aside_);
-  }
-  [[nodiscard]] Capacity capacity_for(Contents contents, u64 states) const;
-  [[nodiscard]] bool load(Contents contents);
-  [[nodiscard]] bool move_to_gpu(Contents contents);
-  [[nodiscard]] bool return_to_cpu(u64 full);
-
-  const PackedTables& tables_;
-  EngineOptions options_;
-  std::unique_ptr<Backend> backend_;
-  bool may_try_gpu_;
-  bool on_gpu_ = false;
-  std::string reason_;
-  std::string device_;
-  Capacity capacity_;
-  u64 budget_ = 0;
-  u64 aside_ = 0;
-  std::vector<bool> fired_earlier_;  // On the back end before this one.
+  [[nodiscard]] virtual u64 host_budget() const = 0;
+  [[nodiscard]] virtual u64 device_bytes() const = 0;
+  [[nodiscard]] virtual std::vector<bool> fired_labels() = 0;
+  [[nodiscard]] virtual Resources resources() = 0;
 };
+
+// Gives the sink the states of a range, some megabytes at a time.
+inline void read_states(Explorer& explorer, u32 words, Range range, const StateSink& sink) {
+  const u64 step = (u64{1} << 17) / words + 1;
+  std::vector<u64> states;
+  for (; range.begin < range.end; range.begin += step) {
+    explorer.read({range.begin, std::min(range.end, range.begin + step)}, states);
+    sink(states);
+  }
+}
+
+// Passes states on to the sink in another layout. The layouts must outlive the result.
+inline StateSink converting(const Layout& from, const Layout& to, StateSink sink) {
+  return [&from, &to, convert = Conversion(from, to),
+          sink = std::move(sink)](std::span<const u64> states) {
+    std::vector<u64> converted(states.size() / from.words * to.words);
+    for (u64 i = 0; i * from.words < states.size(); ++i) {
+      convert(states.subspan(i * from.words, from.words),
+              std::span(converted).subspan(i * to.words, to.words));
+    }
+    sink(converted);
+  };
+}
 
 }  // namespace statewave

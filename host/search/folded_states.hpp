@@ -7,23 +7,31 @@ namespace statewave {
 
 class FoldedStates {
  public:
-  FoldedStates(u32 words, u64 states);
+  // At most `window` entries stay in memory.
+  FoldedStates(u32 words, std::string spill_folder, u64 window);
 
-  void add(std::span<const u64> state);
+  // Takes the words of some states. Throws std::bad_alloc.
+  void add(std::span<const u64> states);
 
-  [[nodiscard]] Contents contents() const { return {keys_, std::span(values_).subspan(1, nodes_)}; }
+  [[nodiscard]] u32 words() const { return words_; }
+  [[nodiscard]] Capacity size() const { return {log_->size(), nodes_}; }
+  [[nodiscard]] std::span<const u64> node_values() const { return {values_.data(), nodes_ + 1}; }
+  [[nodiscard]] std::unique_ptr<Log> take_log() { return std::move(log_); }
 
  private:
   [[nodiscard]] NodeStore nodes() {
     return {values_.data(), cells_.data(), values_.size() - 1, &nodes_};
   }
+  u64 fold(const u64* state);
 
   u32 words_;
-  std::vector<u64> keys_;
+  u64 window_;
+  std::unique_ptr<Log> log_;
   std::vector<u64> values_{0};
   std::vector<u32> cells_;
   std::vector<u64> scratch_;
   u64 nodes_ = 0;
+  u64 last_key_ = 0;
 };
 
 // A workspace for a state that is already unfolded.

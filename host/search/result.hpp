@@ -80,22 +80,38 @@ struct Evaluation {
   u32 state_bits = 0;   // After the last widening.
 };
 
-struct SearchResult {
-  Verdict verdict = Verdict::kIncomplete;
-  Stop stop = Stop::kNone;
-  std::string obstacle;  // What could not be decided, for kUndecidable.
-  Counts counts;
-  Evaluation evaluation;
-  std::vector<CheckResult> checks;
-  std::optional<std::vector<std::string>> never_fired;  // Known once every state is explored.
-  std::vector<bool> fired;  // By label, for a network that can be deepened.
-  bool is_explored = false;
+struct RankShare {
+  u64 states = 0;
+  u64 peak_bytes = 0;
+  u64 sent_bytes = 0;  // Of successors.
+  bool on_gpu = false;
+};
+
+// What a search ran on, and what it took there. The sizes are sums over the ranks.
+struct Resources {
   bool on_gpu = false;
   std::string processor;
   std::string backend_reason;
   u64 memory_budget = 0;
   u64 store_bytes = 0;  // As planned: the set, the nodes and the part of the log that is with them.
   u64 set_bytes = 0;
+  u64 disk_bytes = 0;            // Of the log.
+  std::vector<RankShare> ranks;  // None for a search in one process.
+};
+
+struct SearchResult {
+  Verdict verdict = Verdict::kIncomplete;
+  Stop stop = Stop::kNone;
+  std::string obstacle;  // What could not be decided or, for kMemory, what the disk refused.
+  Counts counts;
+  Evaluation evaluation;
+  std::vector<CheckResult> checks;
+  std::optional<std::vector<std::string>> never_fired;  // Known once every state is explored.
+  std::vector<bool> fired;  // By label, for a network that can be deepened.
+  bool is_explored = false;
+  bool is_final = false;   // No limit has had a part in it, so another run would give the same.
+  u64 resumed_states = 0;  // Those that came from a checkpoint.
+  Resources resources;
 };
 
 }  // namespace statewave

@@ -1,10 +1,10 @@
 #include "host/search/search.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <stdexcept>
 
-#include "host/search/folded_states.hpp"
+#include "host/search/journal.hpp"
 #include "host/search/marking.hpp"
 #include "host/search/trace.hpp"
 #include "host/system/stopwatch.hpp"
@@ -18,7 +18,12 @@ class Search {
       : model_(model),
         options_(options),
         supplier_(make_supplier()),
-        engine_(supplier_ ? supplier_->tables() : model.tables, options.engine) {
+        engine_(options.make_engine ? options.make_engine(tables(), options.engine)
+                                    : std::make_unique<LocalEngine>(tables(), options.engine)) {
+    milestone_.fired.resize(tables().header.labels);
+    if (options.checkpoint != nullptr) {
+      journal_.emplace(*options.checkpoint, options.checkpoint_name, model, supplier_.get());
+    }
     for (u32 check = 0; check < checks().size(); ++check) {
       const Check::Trigger trigger = checks()[check].trigger;
       const bool in_wave = trigger == Check::kStuck || (trigger == Check::kFault && !supplier_);
@@ -28,35 +33,40 @@ class Search {
   }
 
   SearchResult run() {
-    result_.stop = start() ? explore() : Stop::kMemory;
-    if (const auto obstacle = std::ranges::find_if(
-            findings_, [this](const auto& finding) { return gives_up(finding.first); });
-        obstacle != findings_.end()) {
+    result_.stop = attempt([this] { return start(); });
+    if (result_.stop == Stop::kNone) result_.stop = explore();
+    const auto obstacle = std::ranges::find_if(
+        findings_, [this](const auto& finding) { return gives_up(finding.first); });
+    const bool explored = result_.stop == Stop::kNone && obstacle == findings_.end();
+    if (explored && model_.network.names_unfired) list_unfired_labels();
+    if (model_.network.deepen && !levels_.empty()) result_.fired = fired_labels();
+    if (explored) result_.stop = attempt([this] { return check_cycles(); });
+    result_.is_final = result_.stop == Stop::kNone || result_.stop == Stop::kViolation;
+    if (!result_.is_final) save();
+    if (!explored && obstacle != findings_.end()) {
       result_.stop = Stop::kUndecidable;
       result_.obstacle = describe(obstacle->first, obstacle->second);
       findings_.erase(obstacle);
     }
-    const bool explored = result_.stop == Stop::kNone;
-    if (explored) {
-      if (model_.network.names_unfired) list_unfired_labels();
-      result_.stop = options_.on_graph ? Stop::kNone : find_endless_states();
-    }
-    if (model_.network.deepen && !levels_.empty()) result_.fired = engine_.fired_labels();
-    if (explored && result_.stop == Stop::kNone)
-      result_.stop = attempt([this] { return use_graph(); });
     conclude(explored);
     return std::move(result_);
   }
 
  private:
-  struct Finding {
-    std::size_t level;
-    std::optional<Valuation> state;  // None for a failure before any state exists.
-    std::vector<State> onward;       // Of a divergence: the states after that one.
-  };
-
   [[nodiscard]] const std::vector<Check>& checks() const { return model_.network.checks; }
-  [[nodiscard]] Backend& backend() const { return engine_.backend(); }
+  [[nodiscard]] Explorer& explorer() const { return engine_->explorer(); }
+  [[nodiscard]] const Layout& layout() const {
+    return supplier_ ? supplier_->layout() : model_.layout;
+  }
+  [[nodiscard]] const PackedTables& tables() const {
+    return supplier_ ? supplier_->tables() : model_.tables;
+  }
+
+  [[nodiscard]] std::vector<bool> fired_labels() const {
+    std::vector<bool> fired = engine_->fired_labels();
+    std::transform(fired.begin(), fired.end(), milestone_.fired.begin(), fired.begin(), std::logical_or());
+    return fired;
+  }
 
   [[nodiscard]] bool is_wanted(u32 check) const {
     const Check::Trigger trigger = checks()[check].trigger;
@@ -80,38 +90,46 @@ class Search {
     if (stop != Stop::kNone) throw Stopped(stop);
   }
 
-  bool start() {
-    std::vector<State> states;
-    states.reserve(model_.network.initial_states.size());
-    for (const Valuation& values : model_.network.initial_states) {
-      states.push_back(model_.layout.pack(values));
+  Stop start() {
+    if (model_.network.initial_states.empty()) return Stop::kViolation;
+    if (journal_ && journal_->restore(milestone_, *engine_, [this] { throw_to_stop(); })) {
+      result_.resumed_states = levels_.back().end;
+      for (const auto& finding : findings_) stop_watching(finding.first);
+      return Stop::kNone;
     }
-    std::ranges::sort(states);
-    states.erase(std::unique(states.begin(), states.end()), states.end());
-    FoldedStates folded(model_.layout.words, states.size());
-    for (const State& state : states) folded.add(state);
-    return states.empty() || engine_.start(folded.contents());
+    std::set<State> states;
+    for (const Valuation& values : model_.network.initial_states) {
+      states.insert(model_.layout.pack(values));
+    }
+    const auto feed = [&](const StateSink& sink) { std::ranges::for_each(states, sink); };
+    engine_->load(model_.layout, {}, feed, [] {});
+    levels_.push_back({0, states.size()});
+    return Stop::kNone;
   }
 
-  // Runs work that the evaluator may break off.
+  void save() {
+    if (journal_) journal_->save(milestone_, *engine_);
+  }
+
+  // Runs work that a limit or the evaluator may break off.
   template <class Work>
-  static Stop attempt(Work work) try {
+  Stop attempt(Work work) try {
     return work();
   } catch (const Stopped& stopped) {
     return stopped.reason;
+  } catch (const SpillError& error) {
+    result_.obstacle = error.what();
+    return Stop::kMemory;
   } catch (const std::bad_alloc&) {
     return Stop::kMemory;
   }
 
   Stop explore() {
-    if (model_.network.initial_states.empty()) return Stop::kViolation;
-    Range level{0, backend().used().states};
-    while (level.size() != 0) {
-      levels_.push_back(level);
-      result_.counts.states = level.end;
-      result_.counts.depth = levels_.size() - 1;
+    while (!milestone_.is_explored) {
       if (!findings_.empty() && !options_.keep_going) return Stop::kViolation;
-      engine_.consider_gpu(level.size());
+      if (journal_ && journal_->is_due()) save();
+      const Range level = levels_.back();
+      engine_->begin_level(level.size());
 
       Wave total;
       const Stop stop = attempt([&] { return expand(level, total); });
@@ -124,25 +142,27 @@ class Search {
       });
       if (supplier_) accept_witnesses();
       if (stop != Stop::kNone || late != Stop::kNone) return stop != Stop::kNone ? stop : late;
-      result_.counts.transitions += total.transitions;
-      level = {level.end, backend().used().states};
+      milestone_.transitions += total.transitions;
+      const Range next{level.end, explorer().used().states};
+      milestone_.is_explored = next.size() == 0;
+      if (!milestone_.is_explored) levels_.push_back(next);
     }
     return Stop::kNone;
   }
 
   Stop expand(Range level, Wave& total) {
     for (u64 begin = level.begin; begin < level.end;) {
-      if (const Stop stop = poll(Progress::kExploring, backend().used().states);
+      if (const Stop stop = poll(Progress::kExploring, explorer().used().states);
           stop != Stop::kNone) {
         return stop;
       }
       const Range slice = slicer_.front({begin, level.end});
       const Stopwatch watch;
-      const Wave wave = supplier_ ? supplier_->expand(engine_, slice) : backend().expand(slice);
+      const Wave wave = supplier_ ? supplier_->expand(*engine_, slice) : explorer().expand(slice);
       total.failed_checks |= wave.failed_checks;
-      if (backend().used().states > options_.max_states) return Stop::kMaxStates;
+      if (explorer().used().states > options_.max_states) return Stop::kMaxStates;
       if (wave.full != 0) {
-        if (!engine_.grow(wave.full)) return Stop::kMemory;
+        if (!engine_->grow(wave.full)) return Stop::kMemory;
         continue;
       }
       slicer_.adapt(slice, watch.seconds());
@@ -152,10 +172,14 @@ class Search {
     return Stop::kNone;
   }
 
+  [[nodiscard]] Counts counts() const {
+    if (levels_.empty()) return {};
+    return {levels_.back().end, milestone_.transitions, levels_.size() - 1};
+  }
+
   void report(Progress::Phase phase, u64 states) const {
     if (!options_.on_progress) return;
-    options_.on_progress(
-        {phase, result_.counts.depth, states, engine_.on_gpu() ? engine_.store_bytes() : 0});
+    options_.on_progress({phase, counts().depth, states, engine_->device_bytes()});
   }
 
   [[nodiscard]] Stop poll(Progress::Phase phase, u64 states) const {
@@ -164,13 +188,15 @@ class Search {
   }
 
   [[nodiscard]] Stop reason_to_stop() const {
-    if (options_.interrupt != nullptr && options_.interrupt->load()) return Stop::kInterrupt;
+    if ((options_.interrupt != nullptr && *options_.interrupt) || engine_->is_interrupted()) {
+      return Stop::kInterrupt;
+    }
     return clock_.seconds() >= options_.time_limit ? Stop::kTimeLimit : Stop::kNone;
   }
 
   std::optional<Valuation> least_failing(u32 check) {
-    if (supplier_) return supplier_->least_failing(engine_, levels_.back(), check);
-    const auto state = backend().least(levels_.back(), {.checks = u64{1} << check});
+    if (supplier_) return supplier_->least_failing(*engine_, levels_.back(), check);
+    const auto state = explorer().least(levels_.back(), {.checks = u64{1} << check});
     return state ? std::optional(model_.layout.unpack(*state)) : std::nullopt;
   }
 
@@ -179,6 +205,10 @@ class Search {
     if (!state && certain) throw std::logic_error("a wave reported a violation that no state has");
     if (!state) return;
     findings_.emplace(check, Finding{levels_.size() - 1, std::move(state)});
+    stop_watching(check);
+  }
+
+  void stop_watching(u32 check) {
     if (check < Network::kMaxChecks) watched_ &= ~(u64{1} << check);
   }
 
@@ -188,7 +218,7 @@ class Search {
       record(static_cast<u32>(std::countr_zero(suspects)), certain);
     }
     if (!supplier_) return;
-    if (!certain) supplier_->least_failing(engine_, levels_.back(), std::nullopt);
+    if (!certain) supplier_->least_failing(*engine_, levels_.back(), std::nullopt);
     for (const auto& witness : supplier_->witnesses()) {
       if (is_wanted(witness.first) && !findings_.contains(witness.first))
         record(witness.first, true);
@@ -202,13 +232,50 @@ class Search {
     }
   }
 
+  // The states in this process alone, where the ranks first bring theirs.
+  LocalEngine& gather() {
+    if (auto* local = dynamic_cast<LocalEngine*>(engine_.get())) return *local;
+    EngineOptions options = options_.engine;
+    options.cpu.free_bytes = std::max(options.cpu.free_bytes, options_.gathering_bytes);
+    options.gpu_sharers = 1;
+    auto made = std::make_unique<LocalEngine>(tables(), options);
+    LocalEngine& local = *made;
+    const auto feed = [this](const StateSink& sink) {
+      read_states(explorer(), layout().words, {0, counts().states}, [&](std::span<const u64> states) {
+        keep_up();
+        sink(states);
+      });
+    };
+    local.load(layout(), levels_, feed, [&] {
+      milestone_.fired = fired_labels();
+      shared_ = engine_->resources();
+      engine_ = std::move(made);
+    });
+    local.begin_level(std::ranges::max(levels_, {}, &Range::size).size());
+    return local;
+  }
+
+  // Called now and then after the last level.
+  void keep_up() {
+    if (journal_ && journal_->is_due()) save();
+    throw_to_stop();
+  }
+
+  Stop check_cycles() {
+    const Stop stop = options_.on_graph ? Stop::kNone : find_endless_states();
+    return stop != Stop::kNone ? stop : use_graph();
+  }
+
   Stop find_endless_states() {
     const auto found = std::ranges::find(checks(), Check::kEndless, &Check::trigger);
     if (found == checks().end() || !options_.check_infinite_activity) return Stop::kNone;
-    Marking marking(
-        backend(), levels_,
-        {engine_.budget() - std::min(engine_.budget(), engine_.store_bytes()),
-         options_.sweep_passes, [this](u64 marked) { return poll(Progress::kMarking, marked); }});
+    LocalEngine& engine = gather();
+    const auto between_slices = [this](u64 marked) {
+      keep_up();
+      return poll(Progress::kMarking, marked);
+    };
+    Marking marking(engine.explorer(), levels_,
+                    {engine.spare_bytes(), options_.sweep_passes, between_slices});
     if (const Stop stop = marking.run(); stop != Stop::kNone) return stop;
     if (auto endless = marking.first_unmarked()) {
       findings_.emplace(found - checks().begin(),
@@ -222,10 +289,10 @@ class Search {
     const auto check = std::ranges::find(checks(), Check::kDiverges, &Check::trigger);
     const std::optional<u32> hidden = network.labels.find(network.hidden_label);
     if (!options_.on_graph &&
-        (check == checks().end() || !hidden || !engine_.fired_labels()[*hidden])) {
+        (check == checks().end() || !hidden || !fired_labels()[*hidden])) {
       return Stop::kNone;
     }
-    StateGraph graph(model_, engine_, supplier_.get(), levels_, [this] { throw_to_stop(); });
+    StateGraph graph(model_, gather(), supplier_.get(), levels_, [this] { keep_up(); });
     if (options_.on_graph) {
       options_.on_graph(graph.list());
     } else if (const auto found = graph.find_divergence()) {
@@ -242,7 +309,7 @@ class Search {
       result_.never_fired = model_.network.evaluator->never_fired();
       return;
     }
-    const std::vector<bool> fired = engine_.fired_labels();
+    const std::vector<bool> fired = fired_labels();
     std::vector<std::string>& labels = result_.never_fired.emplace();
     for (u32 label = 0; label < fired.size(); ++label) {
       if (!fired[label]) labels.push_back(model_.network.labels[label]);
@@ -258,18 +325,18 @@ class Search {
 
   // The check has failed even if there is no memory to show how.
   std::optional<Counterexample> trace(u32 check, const Finding& finding) {
-    report(Progress::kTracing, result_.counts.states);
+    report(Progress::kTracing, counts().states);
     if (!finding.state)
       return Counterexample{.detail = describe(check, finding), .has_state = false};
     tracing_ = true;
     try {
       const auto earlier = std::span(levels_).first(finding.level);
       if (supplier_) {
-        return explain_on_demand(model_.network, *supplier_, engine_, check, earlier,
+        return explain_on_demand(model_.network, *supplier_, *engine_, check, earlier,
                                  *finding.state);
       }
       const State last = model_.layout.pack(*finding.state);
-      std::vector<State> path = walk_back(backend(), earlier, last);
+      std::vector<State> path = walk_back(explorer(), earlier, last);
       path.insert(path.end(), finding.onward.begin(), finding.onward.end());
       return explain(model_, check, path, finding.level);
     } catch (const std::bad_alloc&) {
@@ -281,7 +348,8 @@ class Search {
   void conclude(bool explored) {
     const bool finished = result_.stop == Stop::kNone;
     result_.is_explored = explored;
-    if (supplier_) result_.evaluation = supplier_->totals();
+    result_.counts = counts();
+    if (supplier_) result_.evaluation = supplier_->history().totals;
     for (u32 number = 0; number < checks().size(); ++number) {
       if (!is_wanted(number) || gives_up(number)) continue;
       const Check& check = checks()[number];
@@ -297,15 +365,12 @@ class Search {
       if (const auto found = findings_.find(number); found != findings_.end()) {
         entry.verdict = Verdict::kFail;
         entry.counterexample = trace(number, found->second);
+        result_.is_final &= entry.counterexample.has_value();
       }
     }
     result_.verdict = finished ? Verdict::kPass : Verdict::kIncomplete;
     if (!findings_.empty()) result_.verdict = Verdict::kFail;
-    result_.on_gpu = engine_.on_gpu();
-    result_.processor = engine_.processor();
-    result_.backend_reason = engine_.reason();
-    result_.memory_budget = engine_.budget();
-    result_.store_bytes = engine_.store_bytes();
+    result_.resources = shared_ ? *shared_ : engine_->resources();
   }
 
   const Model& model_;
@@ -313,11 +378,14 @@ class Search {
   Stopwatch clock_;
   bool tracing_ = false;
   std::unique_ptr<Supplier> supplier_;  // For a model with an evaluator.
-  Engine engine_;
-  std::vector<Range> levels_;  // Those that are whole.
-  u64 watched_ = 0;            // The checks of single states that are wanted and have not failed.
+  std::unique_ptr<Engine> engine_;
+  std::optional<Resources> shared_;  // Those of the ranks, once their states have been gathered.
+  std::optional<Journal> journal_;
+  Milestone milestone_;
+  std::vector<Range>& levels_ = milestone_.levels;
+  std::map<u32, Finding>& findings_ = milestone_.findings;
+  u64 watched_ = 0;  // The checks of single states that are wanted and have not failed.
   Slicer slicer_;
-  std::map<u32, Finding> findings_;  // By check.
   SearchResult result_;
 };
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/search/state_graph.hpp"
 
 namespace statewave {
@@ -20,6 +21,12 @@ struct Progress {
 
 struct SearchOptions {
   EngineOptions engine;
+  // If it is set, it makes the engine. A check on cycles still gathers the states in this process,
+  // within `gathering_bytes` if that is more than the engine's budget.
+  std::function<std::unique_ptr<Engine>(const PackedTables&, const EngineOptions&)> make_engine;
+  u64 gathering_bytes = 0;
+  Archive* checkpoint = nullptr;
+  std::string checkpoint_name;  // Of this search's records.
   SupplyOptions supply;
   u64 max_states = ~u64{0};
   double time_limit = std::numeric_limits<double>::infinity();
@@ -33,7 +40,7 @@ struct SearchOptions {
   std::function<void(StateSpace)> on_graph;
 };
 
-// Throws DeviceError, and std::logic_error for a trace that does not replay.
+// Throws DeviceError, InputError for a checkpoint that does not fit, and std::logic_error for a trace that does not replay.
 SearchResult search(const Model& model, const SearchOptions& options);
 
 }  // namespace statewave

@@ -17,7 +17,7 @@ constexpr u64 kBytesPerEdge = 24;
 
 }  // namespace
 
-StateGraph::StateGraph(const Model& model, Engine& engine, Supplier* supplier,
+StateGraph::StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier,
                        std::span<const Range> levels, std::function<void()> poll)
     : model_(model),
       engine_(engine),
@@ -25,19 +25,17 @@ StateGraph::StateGraph(const Model& model, Engine& engine, Supplier* supplier,
       layout_(supplier != nullptr ? supplier->layout() : model.layout),
       levels_(levels),
       poll_(std::move(poll)),
-      contents_(engine.backend().contents()),
-      budget_(engine.host_budget()) {
+      contents_(engine.explorer().contents()),
+      budget_(engine.spare_host_bytes()) {
   const u64 taken =
-      (engine.on_gpu() ? 0 : engine.store_bytes()) + kBytesPerState * contents_.log.size();
+      kBytesPerState * contents_.log.size();
   if (taken > budget_ || contents_.log.size() >= ~u32{0} - 2) throw std::bad_alloc();
   budget_ -= taken;
 }
 
 State StateGraph::state_of(u64 key) const {
-  State state(layout_.words);
-  for (u32 word = 0; word < layout_.words; ++word) {
-    state[word] = state_word(contents_.node_values.data() - 1, layout_.words, key, word);
-  }
+  State state;
+  contents_.unfold({&key, 1}, state);
   return state;
 }
 
@@ -70,7 +68,7 @@ u32 StateGraph::number_of(std::span<const u64> state) const {
     const u64 key = contents_.log[cells_[cell] - 1];
     u32 word = 0;
     while (word < layout_.words &&
-           state[word] == state_word(contents_.node_values.data() - 1, layout_.words, key, word)) {
+           state[word] == contents_.word_of(key, word)) {
       ++word;
     }
     if (word == layout_.words) return cells_[cell] - 1;
@@ -91,9 +89,7 @@ Graph StateGraph::find_edges(std::optional<u32> only_label) {
     poll_();
     if (graph.edges.size() * kBytesPerEdge > budget_) throw std::bad_alloc();
     words.clear();
-    for (u64 i = begin; i < std::min(begin + kSlice, contents_.log.size()); ++i) {
-      std::ranges::copy(state_of(contents_.log[i]), std::back_inserter(words));
-    }
+    contents_.unfold(contents_.log.subspan(begin, std::min(kSlice, contents_.log.size() - begin)), words);
     const TableView tables =
         (supplier_ != nullptr ? supplier_->tables_for(engine_, words) : model_.tables).view();
     for (u64 first = 0; first < words.size(); first += layout_.words) {

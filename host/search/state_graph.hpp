@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/network/graph.hpp"
+#include "host/search/local_engine.hpp"
 #include "host/search/supplier.hpp"
 
 namespace statewave {
@@ -18,7 +19,7 @@ struct StateSpace {
 class StateGraph {
  public:
   // The supplier is null for a model without an evaluator.
-  StateGraph(const Model& model, Engine& engine, Supplier* supplier, std::span<const Range> levels,
+  StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier, std::span<const Range> levels,
              std::function<void()> poll);
 
   StateSpace list();

@@ -32,13 +32,29 @@ Supplier::Supplier(const Model& model, unsigned threads, const SupplyOptions& op
   for (Hand& hand : hands_) hand.session = network_.evaluator->open(poll);
 }
 
-Evaluation Supplier::totals() const {
-  Evaluation sum{.state_bits = layout_.bits};
+Supplier::History Supplier::history() const {
+  History sum{.totals = {.state_bits = layout_.bits}};
   for (const Hand& hand : hands_) {
-    sum.answers += hand.totals.answers;
-    sum.transitions += hand.totals.transitions;
+    sum.most_writes = std::max(sum.most_writes, hand.most_writes);
+    sum.totals.answers += hand.totals.answers;
+    sum.totals.transitions += hand.totals.transitions;
   }
   return sum;
+}
+
+void Supplier::recall(const History& history) {
+  hands_.front().most_writes = history.most_writes;
+  hands_.front().totals = history.totals;
+}
+
+void Supplier::recall(const Layout& layout) {
+  std::vector<u32> widths;
+  widths.reserve(layout_.fields.size());
+  for (std::size_t slot = 0; slot < layout_.fields.size(); ++slot) {
+    widths.push_back(count_bits(layout_.fields[slot].mask | layout.fields[slot].mask));
+  }
+  layout_ = Layout(widths);
+  tables_.header.words = layout_.words;
 }
 
 // A part's rows must all be in the trees at once, so it is kept short.
@@ -47,15 +63,15 @@ Range Supplier::next_part(u64 begin, u64 picked) const {
 }
 
 Wave Supplier::expand(Engine& engine, Range slice) {
-  Wave total = engine.backend().expand(slice);
+  Wave total = engine.explorer().expand(slice);
   for (u64 begin = 0; total.full == 0 && begin < total.picked;) {
     const Range part = next_part(begin, total.picked);
     if (!supply(engine, part)) {
-      total = engine.backend().expand(slice);
+      total = engine.explorer().expand(slice);
       begin = 0;
       continue;
     }
-    const Wave wave = engine.backend().expand_picked(part);
+    const Wave wave = engine.explorer().expand_picked(part);
     if (wave.picked != 0) throw std::logic_error("a state lacks a row that was supplied");
     total.transitions += wave.transitions;
     total.failed_checks |= wave.failed_checks;
@@ -83,8 +99,7 @@ u32 Supplier::max_changed_bits() const {
   std::vector<u32> widths;
   widths.reserve(layout_.fields.size());
   for (const Field& field : layout_.fields) widths.push_back(count_bits(field.mask));
-  const auto end =
-      widths.begin() + std::ranges::max_element(hands_, {}, &Hand::most_writes)->most_writes;
+  const auto end = widths.begin() + history().most_writes;
   std::ranges::nth_element(widths, end, std::greater());
   return std::accumulate(widths.begin(), end, 0U);
 }
@@ -97,7 +112,7 @@ std::optional<Valuation> Supplier::least(Engine& engine, Range level, Query quer
     const State packed = target != nullptr ? layout_.pack(*target) : State();
     query.target = packed.data();
     if (target != nullptr) query.max_changed_bits = max_changed_bits();
-    const u64 picked = engine.backend().pick(slice, query);
+    const u64 picked = engine.explorer().pick(slice, query);
     for (Range part = next_part(0, picked); part.size() != 0; part = next_part(part.end, picked)) {
       if (!supply(engine, part)) return false;
       for (u64 first = 0; first < words_.size(); first += layout_.words) {
@@ -122,7 +137,7 @@ std::optional<Valuation> Supplier::least(Engine& engine, Range level, Query quer
 // False when slots were widened, which makes the picked states void.
 bool Supplier::supply(Engine& engine, Range part) {
   bound_memory(engine);
-  engine.backend().read_picked(part, words_);
+  engine.explorer().read_picked(part, words_);
   return answer_all(engine);
 }
 
@@ -231,23 +246,16 @@ void Supplier::widen(Engine& engine) {
     widths.push_back(needed > now ? std::min(needed + needed / 4, 32U) : now);
     was_unread |= now == 0 && needed != 0;
   }
-  Layout wider(widths);
+  const Layout wider(widths);
   if (wider.words > Link::kMaxWords) throw std::bad_alloc();
 
-  const Contents contents = engine.backend().contents();
-  FoldedStates states(wider.words, contents.log.size());
-  const Conversion convert(layout_, wider);
-  State before(layout_.words);
-  State after(wider.words);
-  for (const u64 key : contents.log) {
-    for (u32 word = 0; word < layout_.words; ++word) {
-      before[word] = state_word(contents.node_values.data() - 1, layout_.words, key, word);
-    }
-    convert(before, after);
-    states.add(after);
-  }
-  engine.reload(states.contents(), [&] {
-    layout_ = std::move(wider);
+  const auto feed = [&](const StateSink& sink) {
+    Explorer& explorer = engine.explorer();
+    read_states(explorer, layout_.words, {0, explorer.used().states},
+                converting(layout_, wider, sink));
+  };
+  engine.load(wider, {}, feed, [&] {
+    layout_ = wider;
     tables_.header.words = layout_.words;
     if (was_unread) {
       trees_.clear();
@@ -261,7 +269,7 @@ void Supplier::widen(Engine& engine) {
 // are large they are dropped, and the rows that do repeat are soon back.
 void Supplier::bound_memory(Engine& engine) {
   const u64 allowed =
-      std::max(options_.cache_bytes, kCacheBytesPerState * engine.backend().used().states);
+      std::max(options_.cache_bytes, kCacheBytesPerState * engine.explorer().used().states);
   if (trees_.bytes() > std::min(allowed, engine.host_budget() / 8)) trees_.clear();
   constexpr u64 kRoundsBetweenChecks = 16;
   if (rounds_++ % kRoundsBetweenChecks != 0) return;

@@ -41,7 +41,17 @@ class Supplier {
   [[nodiscard]] const std::map<u32, Valuation>& witnesses() const { return witnesses_; }
 
   [[nodiscard]] Evaluator::Session& session() { return *hands_.front().session; }
-  [[nodiscard]] Evaluation totals() const;
+
+  // What the evaluations so far add up to.
+  struct History {
+    u32 most_writes = 0;  // Of any one move.
+    Evaluation totals;
+  };
+  [[nodiscard]] History history() const;
+
+  // Both take up where an earlier run left off, before anything is expanded.
+  void recall(const History& history);
+  void recall(const Layout& layout);
 
  private:
   // A thread's evaluator, and what it has found since the trees last changed.
@@ -53,7 +63,7 @@ class Supplier {
     AnswerLog log;
     std::map<u32, Valuation> witnesses;
     bool overflows = false;  // A new value does not fit its slot.
-    u32 most_writes = 0;     // Of any one move.
+    u32 most_writes = 0;
     Evaluation totals;
     std::exception_ptr error;
   };

@@ -18,17 +18,17 @@ SearchResult cut_short(SearchResult result, Stop stop) {
   return result;
 }
 
-SearchResult run_task(const Task& task, const Workshop& workshop) {
+SearchResult run_task(const Task& task, u32 number, const Workshop& workshop) {
   SearchResult result;
   std::function<std::optional<Network>()> next = task.compile;
   try {
-    for (;;) {
+    for (u32 round = 0;; ++round) {
       std::optional<Model> model;
       workshop.compile([&] {
         if (std::optional<Network> network = next()) model.emplace(pack(std::move(*network)));
       });
       if (!model) return result;
-      SearchResult deeper = workshop.search(*model);
+      SearchResult deeper = workshop.search(*model, {number, round});
       const bool was_cut = deeper.stop != Stop::kNone && deeper.stop != Stop::kViolation;
       if (was_cut && result.verdict == Verdict::kFail && deeper.verdict != Verdict::kFail) {
         return cut_short(std::move(result), deeper.stop);
@@ -72,10 +72,11 @@ CheckResult judge(const Claim& claim, SearchResult& result) {
 }  // namespace
 
 SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop) {
-  if (tasks.size() == 1 && !tasks[0].claim) return run_task(tasks[0], workshop);
+  if (tasks.size() == 1 && !tasks[0].claim) return run_task(tasks[0], 0, workshop);
   SearchResult all{.verdict = Verdict::kPass, .is_explored = true};
-  for (const Task& task : tasks) {
-    SearchResult result = run_task(task, workshop);
+  for (u32 number = 0; number < tasks.size(); ++number) {
+    const Task& task = tasks[number];
+    SearchResult result = run_task(task, number, workshop);
     if (const Claim claim = task.claim.value_or(Claim()); !is_left_out(claim, result)) {
       const Verdict verdict = all.checks.emplace_back(judge(claim, result)).verdict;
       if (all.verdict != Verdict::kFail && verdict != Verdict::kPass) all.verdict = verdict;
@@ -85,12 +86,12 @@ SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop)
     all.counts = {all.counts.states + result.counts.states,
                   all.counts.transitions + result.counts.transitions,
                   std::max(all.counts.depth, result.counts.depth)};
-    if (result.processor.empty() || result.store_bytes < all.store_bytes) continue;
-    all.on_gpu = result.on_gpu;
-    all.processor = result.processor;
-    all.backend_reason = result.backend_reason;
-    all.memory_budget = result.memory_budget;
-    all.store_bytes = result.store_bytes;
+    all.resumed_states += result.resumed_states;
+    if (all.obstacle.empty()) all.obstacle = result.obstacle;
+    if (result.resources.store_bytes >= all.resources.store_bytes &&
+        !result.resources.processor.empty()) {
+      all.resources = result.resources;
+    }
   }
   return all;
 }

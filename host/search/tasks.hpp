@@ -7,10 +7,16 @@
 
 namespace statewave {
 
+// Which of a model's searches one is. A task has a further round each time that it is deepened.
+struct SearchNumber {
+  u32 task = 0;
+  u32 round = 0;
+};
+
 // How the caller wants the two kinds of work to be run.
 struct Workshop {
   std::function<void(const std::function<void()>&)> compile;
-  std::function<SearchResult(const Model&)> search;
+  std::function<SearchResult(const Model&, SearchNumber)> search;
 };
 
 // Searches again for as long as a search comes to the edge of its network's tables.

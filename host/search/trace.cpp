@@ -115,10 +115,10 @@ std::string describe_endless(const Model& model, State state) {
 
 }  // namespace
 
-std::vector<State> walk_back(Backend& backend, std::span<const Range> earlier_levels, State last) {
+std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_levels, State last) {
   std::vector<State> path{std::move(last)};
   for (std::size_t level = earlier_levels.size(); level-- > 0;) {
-    std::optional<State> before = backend.least(
+    std::optional<State> before = explorer.least(
         earlier_levels[level], {.kind = Query::kPrecedes, .target = path.back().data()});
     if (!before) throw std::logic_error("a state has no predecessor in the level before it");
     path.push_back(std::move(*before));

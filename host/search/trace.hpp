@@ -11,7 +11,7 @@ namespace statewave {
 
 // A path from an initial state to `last`, which lies in the level after `earlier_levels`. Each
 // state is the least predecessor of the next.
-std::vector<State> walk_back(Backend& backend, std::span<const Range> earlier_levels, State last);
+std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_levels, State last);
 
 // Throws std::logic_error unless the network itself allows the path and fails the check at its end.
 // The steps after the state at `hidden_from` are hidden ones.

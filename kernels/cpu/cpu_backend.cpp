@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace statewave {
 namespace {
@@ -10,14 +11,16 @@ constexpr u64 kRebuildGrain = 16384;
 
 }  // namespace
 
-CpuBackend::CpuBackend(const PackedTables& tables, const CpuOptions& options)
+CpuBackend::CpuBackend(const PackedTables& tables, const CpuOptions& options, Rank rank)
     : tables_(tables.view()),
       trees_(tables.trees),
       options_(options),
       workers_(options.threads, Worker(tables.header, options.batch)),
+      outbox_sizes_(rank.count),
       pool_(options.threads) {
   store_.counters = &counters_;
   store_.nodes.count = &counters_.nodes;
+  store_.outbox = {.rank = rank, .sizes = outbox_sizes_.data()};
 }
 
 u64 CpuBackend::free_bytes() const {
@@ -25,19 +28,18 @@ u64 CpuBackend::free_bytes() const {
   return options_.free_bytes - std::min(options_.free_bytes, buffers);
 }
 
-bool CpuBackend::load(Contents contents, Capacity capacity) {
+bool CpuBackend::load(Log& log, std::span<const u64> node_values, Capacity capacity) {
+  host_log_ = &log;
   if (!resize_arrays(capacity)) return false;
-  std::ranges::copy(contents.log, store_.log);
-  std::ranges::copy(contents.node_values, store_.nodes.values + 1);
-  counters_.states = contents.log.size();
-  counters_.nodes = contents.node_values.size();
-  store_.set.origin = contents.log.front();
+  std::ranges::copy(node_values, store_.nodes.values);
+  counters_.states = log.size();
+  counters_.nodes = node_values.size() - 1;
   return rebuild_set(capacity) && rebuild_node_cells(capacity);
 }
 
 bool CpuBackend::resize(Capacity capacity) {
   // Hash tables are dropped first and built again from the arrays, so old and new never coexist.
-  const bool new_set = capacity.states != store_.log_capacity;
+  const bool new_set = capacity.states != store_.log_end || capacity.shape() != store_.set;
   const bool new_cells = capacity.nodes != store_.nodes.capacity;
   if (new_set) cells_.release();
   if (new_cells) node_cells_.release();
@@ -46,24 +48,27 @@ bool CpuBackend::resize(Capacity capacity) {
 }
 
 bool CpuBackend::resize_arrays(Capacity capacity) {
-  if (!log_.resize(capacity.states * sizeof(u64))) return false;
-  store_.log = log_.as<u64>();
-  store_.log_capacity = capacity.states;
+  host_log_->keep_within(window_ = capacity.window);
+  if (!host_log_->reserve(capacity.states)) return false;
+  store_.log = {host_log_->data()};
+  store_.log_end = capacity.states;
   if (!node_values_.resize((capacity.nodes + 1) * sizeof(u64))) return false;
   store_.nodes.values = node_values_.as<u64>();
   store_.nodes.capacity = capacity.nodes;
+  if (!outbox_.resize(capacity.outbox * sizeof(u64))) return false;
+  store_.outbox.words = outbox_.as<u64>();
+  store_.outbox.section = capacity.outbox / store_.outbox.rank.count;
   return true;
 }
 
 bool CpuBackend::rebuild_set(Capacity capacity) {
-  store_.set.buckets = capacity.buckets();
-  if (!cells_.resize(store_.set.cell_count() * sizeof(u64))) return false;
-  store_.set.cells = cells_.as<u64>();
+  if (!cells_.resize(capacity.set_bytes())) return false;
+  store_.set = {capacity.shape(), cells_.as<u32>()};
   // A key that found no room in the log is not in the new set.
-  for (Worker& worker : workers_) std::ranges::fill(worker.recent, 0);
-  pool_.run({0, counters_.states}, kRebuildGrain,
-            [&](unsigned /*thread*/, Range piece) { restore_range(store_, piece); });
-  return true;
+  for (Worker& worker : workers_) worker.forget_keys();
+  run_on_log({0, counters_.states}, kRebuildGrain,
+             [&](unsigned /*thread*/, Range piece) { restore_range(store_, piece); });
+  return std::exchange(counters_.full, 0) == 0;
 }
 
 bool CpuBackend::rebuild_node_cells(Capacity capacity) {
@@ -87,27 +92,55 @@ void CpuBackend::prepare_picking(Range range) {
   tables_.trees = trees_.cells.data();
 }
 
+void CpuBackend::run_on_log(Range range, u64 grain, const ThreadPool::Job& job) {
+  store_.sources = store_.log;
+  host_log_->in_parts(range, [&](Range part) { pool_.run(part, grain, job); });
+}
+
 Wave CpuBackend::expand(Range range) {
+  host_log_->keep_within(window_);
   if (tables_.on_demand) prepare_picking(range);
-  return run_wave(store_.log, range);
+  std::ranges::fill(outbox_sizes_, 0);
+  store_.sources = store_.log;
+  host_log_->in_parts(range, [this](Range part) { expand_sources(part); });
+  return end_wave();
 }
 
 Wave CpuBackend::expand_picked(Range part) {
   prepare_picking(part);
-  return run_wave(picked_.data(), part);
+  std::ranges::fill(outbox_sizes_, 0);
+  store_.sources = {picked_.data()};
+  expand_sources(part);
+  return end_wave();
 }
 
-Wave CpuBackend::run_wave(const u64* sources, Range range) {
-  store_.sources = sources;
+void CpuBackend::expand_sources(Range range) {
   pool_.run(range, options_.grain, [this](unsigned thread, Range piece) {
     expand_range(tables_, store_, workers_[thread], piece);
   });
-  return finish_wave(counters_, store_);
+}
+
+Wave CpuBackend::end_wave() {
+  const Wave wave = finish_wave(counters_, store_);
+  host_log_->extend_to(counters_.states);
+  return wave;
+}
+
+std::span<const u64> CpuBackend::outgoing(u32 rank) {
+  return {store_.outbox.words + rank * store_.outbox.section, outbox_sizes_[rank]};
+}
+
+u64 CpuBackend::admit(std::span<const u64> words) {
+  const u32 width = tables_.words;
+  pool_.run({0, words.size() / width}, options_.grain * 4, [&](unsigned thread, Range piece) {
+    admit_states(store_, workers_[thread], width, &words[piece.begin * width], piece.size());
+  });
+  return end_wave().full;
 }
 
 template <class Visit>
 void CpuBackend::for_each_entry(Range range, Visit visit) {
-  pool_.run(range, options_.grain * 4, [&](unsigned thread, Range piece) {
+  run_on_log(range, options_.grain * 4, [&](unsigned thread, Range piece) {
     const auto run = [&](auto space) {
       for (u64 index = piece.begin; index < piece.end; ++index) visit(thread, space, index);
     };
@@ -128,10 +161,8 @@ std::optional<State> CpuBackend::least(Range range, const Query& query) {
   });
   const u64 index = std::accumulate(best.begin(), best.end(), kNoEntry, lesser());
   if (index == kNoEntry) return std::nullopt;
-  State state(tables_.words);
-  for (u32 word = 0; word < tables_.words; ++word) {
-    state[word] = state_word(store_.nodes.values, tables_.words, store_.log[index], word);
-  }
+  State state;
+  contents().unfold({&store_.log[index], 1}, state);
   return state;
 }
 
@@ -139,18 +170,14 @@ u64 CpuBackend::pick(Range range, const Query& query) {
   prepare_picking(range);
   for_each_entry(range, [&](unsigned /*thread*/, auto& space, u64 index) {
     space.load(store_.log[index]);
-    if (may_satisfy(tables_, space, query)) store_.pick(store_.log + index, 1);
+    if (may_satisfy(tables_, space, query)) store_.pick(&store_.log[index], 1);
   });
   return finish_wave(counters_, store_).picked;
 }
 
 void CpuBackend::read_picked(Range part, std::vector<u64>& words) {
   words.clear();
-  for (u64 place = part.begin; place < part.end; ++place) {
-    for (u32 word = 0; word < tables_.words; ++word) {
-      words.push_back(state_word(store_.nodes.values, tables_.words, picked_[place], word));
-    }
-  }
+  contents().unfold(std::span(picked_).subspan(part.begin, part.size()), words);
 }
 
 bool CpuBackend::start_marking() {
@@ -165,8 +192,7 @@ bool CpuBackend::start_marking() {
 
 u64 CpuBackend::mark(Range range, bool with_ends) {
   counters_.marked = 0;
-  store_.sources = store_.log;
-  pool_.run(range, options_.grain, [this, with_ends](unsigned thread, Range piece) {
+  run_on_log(range, options_.grain, [this, with_ends](unsigned thread, Range piece) {
     mark_range(tables_, store_, workers_[thread], piece, with_ends);
   });
   return counters_.marked;
@@ -214,7 +240,7 @@ void CpuBackend::collect_fired(std::vector<bool>& fired) const {
 }
 
 Contents CpuBackend::contents() {
-  return {{store_.log, counters_.states}, {store_.nodes.values + 1, counters_.nodes}};
+  return {{store_.log.keys, counters_.states}, {store_.nodes.values, counters_.nodes + 1}, tables_.words};
 }
 
 }  // namespace statewave

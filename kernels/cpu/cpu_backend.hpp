@@ -18,10 +18,10 @@ struct CpuOptions {
 class CpuBackend final : public Backend {
  public:
   // The tables must outlive the back end.
-  CpuBackend(const PackedTables& tables, const CpuOptions& options);
+  CpuBackend(const PackedTables& tables, const CpuOptions& options, Rank rank);
 
   [[nodiscard]] u64 free_bytes() const override;
-  [[nodiscard]] bool load(Contents contents, Capacity capacity) override;
+  [[nodiscard]] bool load(Log& log, std::span<const u64> node_values, Capacity capacity) override;
   [[nodiscard]] bool resize(Capacity capacity) override;
   [[nodiscard]] Capacity used() const override { return {counters_.states, counters_.nodes}; }
   Wave expand(Range range) override;
@@ -29,6 +29,8 @@ class CpuBackend final : public Backend {
   u64 pick(Range range, const Query& query) override;
   void read_picked(Range part, std::vector<u64>& words) override;
   Wave expand_picked(Range part) override;
+  [[nodiscard]] std::span<const u64> outgoing(u32 rank) override;
+  [[nodiscard]] u64 admit(std::span<const u64> words) override;
   [[nodiscard]] bool start_marking() override;
   u64 mark(Range range, bool with_ends) override;
   Linked link(Range range) override;
@@ -42,10 +44,14 @@ class CpuBackend final : public Backend {
   [[nodiscard]] bool rebuild_set(Capacity capacity);
   [[nodiscard]] bool rebuild_node_cells(Capacity capacity);
   void prepare_picking(Range range);
-  Wave run_wave(const u64* sources, Range range);
+  void expand_sources(Range range);
+  Wave end_wave();
   [[nodiscard]] LesserEntry lesser() const {
-    return {store_.log, store_.nodes.values, tables_.words};
+    return {store_.sources, store_.nodes.values, tables_.words};
   }
+
+  // Runs the job on the threads, with the log as its sources.
+  void run_on_log(Range range, u64 grain, const ThreadPool::Job& job);
 
   // Calls visit(thread, workspace, index) for each index of the range.
   template <class Visit>
@@ -58,7 +64,9 @@ class CpuBackend final : public Backend {
   CpuOptions options_;
   std::vector<Worker> workers_;
   std::vector<u64> picked_;
-  Pages log_, cells_, node_values_, node_cells_, marked_entries_, marked_positions_;
+  std::vector<u64> outbox_sizes_;
+  u64 window_ = 0;
+  Pages outbox_, cells_, node_values_, node_cells_, marked_entries_, marked_positions_;
   Pages first_edges_, edges_, queue_;
   ReverseGraph graph_;
   ThreadPool pool_;

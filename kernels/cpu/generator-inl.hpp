@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <utility>
 
 #include "kernels/cpu/tree-inl.hpp"
 #include "kernels/successors.hpp"
@@ -42,7 +43,7 @@ class TileWorkspace {
 };
 
 // kWords is the width of a state where every row spans all of it, and 0 for any other width. The
-// consumer picks the states to expand and takes the keys of each batch.
+// consumer picks the states to expand and takes each batch.
 template <u32 kWords, class Consumer>
 class Generator {
  public:
@@ -65,10 +66,7 @@ class Generator {
   [[nodiscard]] u32 words() const { return kWords != 0 ? kWords : tables_.words; }
 
   HWY_NOINLINE bool flush() {
-    u64* keys = fold_batch(store_, worker_, words(), count_);
-    const bool more = keys != nullptr && consumer_.take_keys(keys, count_);
-    count_ = 0;
-    return more;
+    return consumer_.take_batch(words(), std::exchange(count_, 0));
   }
 
   // Takes the next states off the range.

@@ -15,7 +15,7 @@ constexpr std::size_t kHugePage = std::size_t{2} << 20;
 // and loses them all when it is moved.
 void* map_aligned(std::size_t size, std::size_t alignment) {
   std::size_t room = size + alignment;
-  void* mapped = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* mapped = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
   void* aligned = mapped;
   std::align(alignment, size, aligned, room);
@@ -26,17 +26,19 @@ void* map_aligned(std::size_t size, std::size_t alignment) {
 
 }  // namespace
 
-bool Pages::resize(std::size_t bytes) {
+bool Pages::resize(std::size_t bytes, std::size_t first_kept) {
   const std::size_t unit = bytes >= kHugePage ? kHugePage : static_cast<std::size_t>(getpagesize());
   const std::size_t size = (std::max<std::size_t>(bytes, 1) + unit - 1) / unit * unit;
   if (size == size_) return true;
   void* data = map_aligned(size, unit);
   if (data == nullptr) return false;
-  if (data_ != nullptr &&
-      mremap(data_, size_, size, MREMAP_MAYMOVE | MREMAP_FIXED, data) == MAP_FAILED) {
+  if (first_kept < size_ &&
+      mremap(as<char>() + first_kept, size_ - first_kept, size - first_kept,
+             MREMAP_MAYMOVE | MREMAP_FIXED, static_cast<char*>(data) + first_kept) == MAP_FAILED) {
     munmap(data, size);
     return false;
   }
+  if (first_kept != 0) munmap(data_, first_kept);
   if (unit == kHugePage) madvise(data, size, MADV_HUGEPAGE);
   data_ = data;
   size_ = size;

@@ -14,8 +14,8 @@ class Pages {
   ~Pages() { release(); }
 
   // Keeps the contents, by moving pages and not bytes. False, with nothing changed, when the
-  // system refuses.
-  [[nodiscard]] bool resize(std::size_t bytes);
+  // system refuses. The pages before `first_kept` are dropped instead.
+  [[nodiscard]] bool resize(std::size_t bytes, std::size_t first_kept = 0);
   void release();
 
   template <class T>

@@ -11,13 +11,13 @@
 
 #include <array>
 
-#include "kernels/visited_set.hpp"
+#include "kernels/tables.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace statewave::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Lanes = hn::CappedTag<u64, kBucketCells>;
+using Lanes = hn::CappedTag<u64, kRowPadding>;
 
 HWY_INLINE u8 mask_bits(hn::Mask<Lanes> mask) {
   u8 bits[8];
@@ -48,22 +48,28 @@ HWY_INLINE hn::Vec<Lanes> compress(hn::Vec<Lanes> values, hn::Mask<Lanes> match)
 #endif
 }
 
+#if HWY_TARGET == HWY_AVX3
+// `scale` for a range below 2^32.
+HWY_INLINE hn::Vec<Lanes> scale_lanes(hn::Vec<Lanes> fraction, hn::Vec<Lanes> range) {
+  const auto times_range = [&](hn::Vec<Lanes> low_half) HWY_ATTR {
+    const hn::Repartition<u32, Lanes> halves;
+    return hn::MulEven(hn::BitCast(halves, low_half), hn::BitCast(halves, range));
+  };
+  return hn::ShiftRight<32>(times_range(hn::ShiftRight<32>(fraction)) +
+                            hn::ShiftRight<32>(times_range(fraction)));
+}
+#endif
+
 // hash_to_range of many words. The arrays are padded to whole vectors.
 HWY_INLINE void hash_all(const u64* words, u64 count, u64 range, u64* places) {
 #if HWY_TARGET == HWY_AVX3
   const Lanes lanes;
-  const auto low_product = [](hn::Vec<Lanes> left, hn::Vec<Lanes> right) HWY_ATTR {
-    const hn::Repartition<u32, Lanes> halves;
-    return hn::MulEven(hn::BitCast(halves, left), hn::BitCast(halves, right));
-  };
   if (range >> 32 == 0) {
     const auto size = hn::Set(lanes, range);
     for (u64 i = 0; i < count; i += hn::Lanes(lanes)) {
       auto hash = hn::LoadU(lanes, words + i) * hn::Set(lanes, kFirstHashFactor);
       hash = hn::Xor(hash, hn::ShiftRight<32>(hash)) * hn::Set(lanes, kSecondHashFactor);
-      const auto product =
-          low_product(hn::ShiftRight<32>(hash), size) + hn::ShiftRight<32>(low_product(hash, size));
-      hn::StoreU(hn::ShiftRight<32>(product), lanes, places + i);
+      hn::StoreU(scale_lanes(hash, size), lanes, places + i);
     }
     return;
   }

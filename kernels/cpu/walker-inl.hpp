@@ -29,7 +29,7 @@ class Walker {
   void run(Range range) {
     bool room = load_relaxed(store_.counters->full) == 0;
     for (u64 first = range.begin; room && first < range.end; first += kTile) {
-      room = walk_tile(store_.sources + first, std::min(kTile, range.end - first));
+      room = walk_tile(&store_.sources[first], std::min(kTile, range.end - first));
     }
     if (room && count_ != 0) flush();
     admission_.finish();
@@ -56,10 +56,7 @@ class Walker {
   [[nodiscard]] u32 words() const { return kWords != 0 ? kWords : tables_.words; }
 
   HWY_NOINLINE bool flush() {
-    const u64* keys = fold_batch(store_, worker_, words(), count_);
-    if (keys != nullptr) admission_.add(keys, count_);
-    count_ = 0;
-    return load_relaxed(store_.counters->full) == 0;
+    return admission_.take_batch(words(), std::exchange(count_, 0));
   }
 
   bool walk_tile(const u64* keys, u64 size) {

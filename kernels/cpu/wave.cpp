@@ -38,10 +38,9 @@ struct Expansion {
     if (!moves || inspects_moving_states()) failed |= failed_checks(tables, space, moves);
   }
 
-  bool take_keys(const u64* keys, u64 count) {
+  bool take_batch(u32 words, u64 count) {
     transitions += count;
-    admission.add(keys, count);
-    return load_relaxed(store.counters->full) == 0;
+    return admission.take_batch(words, count);
   }
 };
 
@@ -59,7 +58,7 @@ struct Marking {
 
   [[nodiscard]] bool wants(u64 index) const {
     if (store.marked_entries.test(index)) return false;
-    __builtin_prefetch(store.set.cells + store.set.home(store.log[index]));
+    __builtin_prefetch(store.set.words + store.set.locate(store.sources[index]).place);
     return true;
   }
 
@@ -68,10 +67,15 @@ struct Marking {
     if (with_ends && is_end(tables, space, moves) && store.mark(index)) ++marked;
   }
 
-  bool take_keys(const u64* keys, u64 count) {
-    for_each_prefetched(store.set, keys, count, worker.places.data(), [&](u64 i) {
+  bool take_batch(u32 words, u64 count) {
+    const u64* keys = fold_batch(store, worker, words, count);
+    if (keys == nullptr) return false;
+    u64* const places = worker.buckets.data();
+    u64* const codes = worker.codes.data();
+    for_each_prefetched(store.set, keys, count, places, codes, [&](u64 i) HWY_ATTR {
       const u64 source = worker.sources[i];
-      if (store.marked_entries.test(source) || !store.is_marked(keys[i])) return;
+      if (store.marked_entries.test(source)) return;
+      if (!store.marked_positions.test(find_position(store.set, {places[i], codes[i]}))) return;
       if (store.mark(source)) ++marked;
     });
     return true;
@@ -103,15 +107,27 @@ HWY_FLATTEN void mark_piece(const TableView& tables, const Store& store, Worker&
   fetch_add(store.counters->marked, marking.marked);
 }
 
-void restore_piece(const Store& store, Range range) {
-  constexpr u64 kBlock = 2048;
+HWY_FLATTEN void admit_piece(const Store& store, Worker& worker, u32 words, const u64* states,
+                             u64 count) {
+  Admission admission(store, worker);
+  for (u64 first = 0; first < count && load_relaxed(store.counters->full) == 0;
+       first += worker.batch) {
+    admission.take_states(words, states + first * words, std::min<u64>(worker.batch, count - first));
+  }
+  admission.finish();
+}
+
+HWY_FLATTEN void restore_piece(const Store& store, Range range) {
+  constexpr u64 kBlock = 1024;
   u64 places[kBlock];
+  u64 codes[kBlock];
   const VisitedSet set = store.set;
   for (u64 first = range.begin; first < range.end; first += kBlock) {
-    const u64* keys = store.log + first;
     const u64 count = std::min(kBlock, range.end - first);
-    for_each_prefetched(set, keys, count, places, [&](u64 i) HWY_ATTR {
-      while (try_bucket(set, places[i], keys[i] ^ set.origin) == Insertion::kFull) {
+    for_each_prefetched(set, &store.sources[first], count, places, codes, [&](u64 i) HWY_ATTR {
+      Probe probe{places[i], codes[i]};
+      while (try_bucket(set, probe) == Insertion::kFull) {
+        if (!set.advance(probe)) return store.report(kStatesFull);
       }
     });
   }
@@ -130,6 +146,7 @@ namespace statewave {
 HWY_EXPORT(expand_piece);
 HWY_EXPORT(walk_piece);
 HWY_EXPORT(mark_piece);
+HWY_EXPORT(admit_piece);
 HWY_EXPORT(restore_piece);
 HWY_EXPORT(target_name);
 
@@ -144,10 +161,11 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch)
       places(2 * stride),
       missing(2 * stride),
       missing_values(stride),
+      keys(2 * stride),
       codes(2 * stride),
       buckets(2 * stride),
       fresh(kLogBlock + 2 * stride),
-      recent(kRecentKeys),
+      recent(u64{1} << kRecentKeyBits),
       recent_nodes(tables.words == 1 ? 0 : kRecentNodes),
       fired_rows(tables.row_labels.size),
       fired_labels(tables.labels),
@@ -156,12 +174,19 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch)
   if (!recent_nodes.empty()) recent_nodes.front().value = 1;
 }
 
+void Worker::forget_keys() {
+  std::ranges::fill(recent, 0);
+  recent.front() = 1;
+}
+
 u64 Worker::bytes() const {
   return (tile.size() + columns.size() + recent.size()) * sizeof(u64) +
          recent_nodes.size() * sizeof(Node) + fired_rows.size() * sizeof(u32) + fired_labels.size();
 }
 
 void expand_range(const TableView& tables, const Store& store, Worker& worker, Range range) {
+  // What an earlier wave sent may have found no room.
+  if (store.outbox.rank.count > 1) worker.forget_keys();
   if (tables.on_demand) {
     HWY_DYNAMIC_DISPATCH(walk_piece)(tables, store, worker, range);
   } else {
@@ -172,6 +197,10 @@ void expand_range(const TableView& tables, const Store& store, Worker& worker, R
 void mark_range(const TableView& tables, const Store& store, Worker& worker, Range range,
                 bool with_ends) {
   HWY_DYNAMIC_DISPATCH(mark_piece)(tables, store, worker, range, with_ends);
+}
+
+void admit_states(const Store& store, Worker& worker, u32 words, const u64* states, u64 count) {
+  HWY_DYNAMIC_DISPATCH(admit_piece)(store, worker, words, states, count);
 }
 
 void restore_range(const Store& store, Range range) {

@@ -14,7 +14,7 @@ namespace statewave {
 struct alignas(64) Worker {
   static constexpr u64 kTile = 64;       // States that go through a group of rows together.
   static constexpr u64 kLogBlock = 512;  // New keys that are logged together.
-  static constexpr u64 kRecentKeys = 8192;
+  static constexpr u32 kRecentKeyBits = 13;
   static constexpr u64 kRecentNodes = 4096;
 
   struct Node {
@@ -26,6 +26,11 @@ struct alignas(64) Worker {
 
   // The memory of the larger buffers.
   [[nodiscard]] u64 bytes() const;
+
+  [[nodiscard]] static u64 recent_place(u64 key) {
+    return key * kFirstHashFactor >> (64 - kRecentKeyBits);
+  }
+  void forget_keys();
 
   u32 batch;                 // Successors that make a batch.
   u64 stride;                // Between two columns of successors.
@@ -39,12 +44,13 @@ struct alignas(64) Worker {
   std::vector<u64> missing;
   std::vector<u64> missing_values;
 
-  // Keys whose bucket is on its way from memory, as the set stores them, and each one's bucket.
+  // Keys whose bucket is on its way from memory, and the two parts of each one's probe.
+  std::vector<u64> keys;
   std::vector<u64> codes;
   std::vector<u64> buckets;
   std::vector<u64> fresh;  // New keys, until they are logged.
 
-  std::vector<u64> recent;  // Codes that this thread has seen into the set.
+  std::vector<u64> recent;  // Keys that this thread has seen into the set, or sent on.
   std::vector<Node> recent_nodes;
 
   std::vector<u32> fired_rows;  // Bit b of entry r: row r + b has fired.
@@ -57,6 +63,8 @@ struct alignas(64) Worker {
 void expand_range(const TableView& tables, const Store& store, Worker& worker, Range range);
 void mark_range(const TableView& tables, const Store& store, Worker& worker, Range range,
                 bool with_ends);
+
+void admit_states(const Store& store, Worker& worker, u32 words, const u64* states, u64 count);
 
 // Enters log entries into a set that lacks them.
 void restore_range(const Store& store, Range range);

@@ -7,12 +7,12 @@ u32 count_gpus() {
   return 0;
 }
 
-GpuProbe probe_gpu() {
+GpuProbe probe_gpu(u32 /*turn*/) {
   return {false, "this program was built without CUDA"};
 }
 
 std::unique_ptr<Backend> make_gpu_backend(const PackedTables& /*tables*/,
-                                          const GpuOptions& /*options*/) {
+                                          const GpuOptions& /*options*/, Rank /*rank*/) {
   throw DeviceError(probe_gpu().description);
 }
 

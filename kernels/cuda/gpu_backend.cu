@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "kernels/cuda/device_log.cuh"
 #include "kernels/cuda/kernels.cuh"
-#include "kernels/cuda/runtime.cuh"
 
 namespace statewave {
 namespace {
@@ -53,43 +53,38 @@ class DeviceTrees {
   explicit DeviceTrees(const TreeImage& host) : host_(host) {}
 
   const u64* update() {
-    if (std::exchange(epoch_, host_.epoch) != host_.epoch) sent_cells_ = sent_patches_ = 0;
-    std::vector<u64> patches;
-    for (const u32 cell : std::span(host_.patched).subspan(sent_patches_)) {
-      if (cell < sent_cells_) patches.insert(patches.end(), {cell, host_.cells[cell]});
-    }
-    cells_.reserve(host_.cells.size(), sent_cells_);
-    cells_.write(std::span(host_.cells).subspan(sent_cells_), sent_cells_);
+    const auto [first_new, patches] = follower_.follow(host_);
+    cells_.reserve(host_.cells.size(), first_new);
+    cells_.write(std::span(host_.cells).subspan(first_new), first_new);
     if (!patches.empty()) {
       patches_.reserve(patches.size());
       patches_.write(patches);
       for_each_number(patches.size() / 2, PatchCell{patches_.data(), cells_.data()});
     }
-    sent_cells_ = host_.cells.size();
-    sent_patches_ = host_.patched.size();
     return cells_.data();
   }
 
  private:
   const TreeImage& host_;
   DeviceArray<u64> cells_, patches_;
-  u64 epoch_ = 0;
-  u64 sent_cells_ = 0;
-  u64 sent_patches_ = 0;
+  TreeFollower follower_;
 };
 
 template <class Workspace>
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(const PackedTables& tables, const GpuOptions& options)
-      : trees_(tables.trees),
+  GpuBackend(const PackedTables& tables, const GpuOptions& options, Rank rank)
+      : host_entries_(options.host_log_bytes / sizeof(u64)),
+ trees_(tables.trees),
         grid_(plan_grid(tables, options)),
         image_(tables.image.size()),
         scratch_(scratch_words(tables.header.words) * grid_.blocks * grid_.threads),
         fired_(tables.header.labels),
         least_of_warp_(u64{grid_.blocks} * grid_.threads / kWarpSize),
         state_(tables.header.words),
-        unfolded_(tables.header.words) {
+        unfolded_(tables.header.words),
+ outbox_sizes_(rank.count),
+ outgoing_(rank.count) {
     image_.write(tables.image);
     context_.tables = {tables.header, image_.data()};
     context_.scratch = scratch_.data();
@@ -98,6 +93,7 @@ class GpuBackend final : public Backend {
     context_.queue_keys = options.queue_keys;
     context_.shared_table_words =
         (grid_.shared_bytes - fixed_shared_bytes(options)) / u32{sizeof(u64)};
+    store().outbox = {.rank = rank, .sizes = outbox_sizes_.data()};
     store().counters = device_counters_.data();
     store().nodes.count = &device_counters_.data()->nodes;
   }
@@ -109,45 +105,69 @@ class GpuBackend final : public Backend {
     return free - free / 20;
   }
 
-  [[nodiscard]] bool load(Contents contents, Capacity capacity) override {
-    if (!resize_log(capacity) || !resize_node_values(capacity)) return false;
-    log_.write(contents.log);
-    node_values_.write(contents.node_values, 1);
-    counters_.states = contents.log.size();
-    counters_.nodes = contents.node_values.size();
-    store().set.origin = contents.log.front();
-    return rebuild_set(capacity) && rebuild_node_cells(capacity);
+  [[nodiscard]] bool load(Log& log, std::span<const u64> node_values, Capacity capacity) override {
+    host_log_ = &log;
+    log_ = std::make_unique<DeviceLog>(log, host_entries_);
+    counters_.states = log.size();
+    capacity_ = capacity;
+    if (!log_->resize(log.size(), capacity) || !resize_node_values(capacity)) return false;
+    node_values_.write(node_values);
+    counters_.nodes = node_values.size() - 1;
+    return resize_outbox(capacity) && rebuild_set(capacity) && rebuild_node_cells(capacity);
   }
 
   [[nodiscard]] bool resize(Capacity capacity) override {
     // The hash tables are dropped first, which leaves room for the arrays to be copied.
-    const bool new_set = capacity.states != store().log_capacity;
-    const bool new_cells = capacity.nodes != store().nodes.capacity;
+    const bool new_set =
+        capacity.states != capacity_.states || capacity.shape() != capacity_.shape();
+    const bool new_log = capacity.states != capacity_.states || capacity.window != capacity_.window;
+    const bool new_cells = capacity.nodes != capacity_.nodes;
     if (new_set) cells_.release();
     if (new_cells) node_cells_.release();
-    return (!new_set || resize_log(capacity)) && (!new_cells || resize_node_values(capacity)) &&
-           (!new_set || rebuild_set(capacity)) && (!new_cells || rebuild_node_cells(capacity));
+    capacity_ = capacity;
+    return (!new_log || log_->resize(counters_.states, capacity)) && (!new_cells || resize_node_values(capacity)) &&
+           resize_outbox(capacity) && (!new_set || rebuild_set(capacity)) &&
+           (!new_cells || rebuild_node_cells(capacity));
   }
 
   [[nodiscard]] Capacity used() const override { return {counters_.states, counters_.nodes}; }
 
   Wave expand(Range range) override {
-    store().sources = store().log;
     if (context_.tables.on_demand) prepare_picking(range);
-    run_counted(wave_kernel(context_.tables), range);
-    return finish_wave(counters_, store());
+    return run_logging([&] {
+      clear_outbox();
+      run_on_log(wave_kernel(context_.tables), range);
+    });
   }
 
   Wave expand_picked(Range part) override {
     prepare_picking(part);
-    store().sources = store().picked;
-    run_counted(walk_kernel<Workspace>, part);
-    return finish_wave(counters_, store());
+    return run_logging([&] {
+      clear_outbox();
+      store().sources = {store().picked};
+      if (part.size() != 0) run_counted(walk_kernel<Workspace>, part);
+    });
+  }
+
+  [[nodiscard]] std::span<const u64> outgoing(u32 rank) override {
+    u64 size = 0;
+    outbox_sizes_.read({&size, 1}, rank);
+    outgoing_[rank].resize(size);
+    outbox_.read(outgoing_[rank], rank * store().outbox.section);
+    return outgoing_[rank];
+  }
+
+  [[nodiscard]] u64 admit(std::span<const u64> words) override {
+    inbox_.reserve(words.size());
+    inbox_.write(words);
+    const Range states{0, words.size() / context_.tables.words};
+    const u64* inbox = inbox_.data();
+    return run_logging([&] { run_counted(admit_kernel<Workspace>, states, inbox); }).full;
   }
 
   u64 pick(Range range, const Query& query) override {
     prepare_picking(range);
-    run_counted(pick_kernel<Workspace>, range, send(query));
+    run_on_log(pick_kernel<Workspace>, range, send(query));
     return finish_wave(counters_, store()).picked;
   }
 
@@ -156,16 +176,20 @@ class GpuBackend final : public Backend {
   }
 
   std::optional<State> least(Range range, const Query& query) override {
-    const u32 words = context_.tables.words;
-    const Grid grid = grid_for(range);
-    u64* candidates = least_of_warp_.data();
-    launch(select_kernel<Workspace>, grid, context_, range, send(query), candidates);
-    const LesserEntry lesser{store().log, store().nodes.values, words};
-    const u64 warps = u64{grid.blocks} * grid.threads / kWarpSize;
-    const u64 index = thrust::reduce(thrust::cuda::par(allocator_), candidates, candidates + warps,
-                                     kNoEntry, lesser);
-    if (index == kNoEntry) return std::nullopt;
-    return unfold(store().log + index, 1);
+    std::optional<State> best;
+    log_->in_parts(range, [&](Range part, Window keys) {
+      store().sources = keys;
+      const Grid grid = grid_for(part);
+      u64* candidates = least_of_warp_.data();
+      launch(select_kernel<Workspace>, grid, context_, part, send(query), candidates);
+      const LesserEntry lesser{keys, store().nodes.values, context_.tables.words};
+      const u64 warps = u64{grid.blocks} * grid.threads / kWarpSize;
+      const u64 index = thrust::reduce(thrust::cuda::par(allocator_), candidates,
+                                       candidates + warps, kNoEntry, lesser);
+      if (index == kNoEntry) return;
+      if (State state = unfold(&keys[index], 1); !best || state < *best) best = std::move(state);
+    });
+    return best;
   }
 
   [[nodiscard]] bool start_marking() override {
@@ -179,12 +203,12 @@ class GpuBackend final : public Backend {
   }
 
   u64 mark(Range range, bool with_ends) override {
-    run_counted(mark_kernel<Workspace>, range, with_ends);
+    run_on_log(mark_kernel<Workspace>, range, with_ends);
     return std::exchange(counters_.marked, 0);
   }
 
   Linked link(Range range) override {
-    run_counted(link_kernel<Workspace>, range, graph_);
+    run_on_log(link_kernel<Workspace>, range, graph_);
     return {counters_.edges, counters_.queued};
   }
 
@@ -205,9 +229,11 @@ class GpuBackend final : public Backend {
   }
 
   [[nodiscard]] Contents contents() override {
-    host_log_ = log_.read(counters_.states);
-    host_node_values_ = node_values_.read(counters_.nodes + 1);
-    return {host_log_, std::span(host_node_values_).subspan(1)};
+    log_->copy_to_host(counters_.states);
+    const u64 known = host_node_values_.size();
+    host_node_values_.resize(counters_.nodes + 1);
+    node_values_.read(std::span(host_node_values_).subspan(known), known);
+    return {{host_log_->data(), counters_.states}, host_node_values_, context_.tables.words};
   }
 
   void collect_fired(std::vector<bool>& fired) const override {
@@ -233,9 +259,11 @@ class GpuBackend final : public Backend {
     if (grid.shared_bytes + tables.image.size() <= options.shared_bytes) {
       grid.shared_bytes += static_cast<u32>(tables.image.size());
     }
+    int device = 0;
+    check(cudaGetDevice(&device), "name the device");
     int processors = 0;
     int resident = 0;
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0),
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device),
           "count the multiprocessors");
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, wave_kernel(tables.header),
                                                         static_cast<int>(grid.threads),
@@ -265,6 +293,35 @@ class GpuBackend final : public Backend {
     counters_ = device_counters_.read(1).front();
   }
 
+  template <class Kernel, class... Arguments>
+  void run_on_log(Kernel kernel, Range range, Arguments... arguments) {
+    log_->in_parts(range, [&](Range part, Window keys) {
+      store().sources = keys;
+      run_counted(kernel, part, arguments...);
+    });
+  }
+
+  // A wave that overruns the device's part of the log has left keys in the set alone. The set is
+  // then built again, and so is the wave, whose entries so far are good.
+  template <class Work>
+  Wave run_logging(Work work) {
+    for (;;) {
+      log_->prepare_wave(counters_.states);
+      store().log = log_->window();
+      store().log_end = log_->end();
+      work();
+      const bool overran = counters_.states > store().log_end && log_->ends_early();
+      const Wave wave = finish_wave(counters_, store());
+      if (!overran) return wave;
+      cells_.release();
+      if (!rebuild_set(capacity_)) throw std::bad_alloc();
+    }
+  }
+
+  void clear_outbox() {
+    if (outgoing_.size() > 1) outbox_sizes_.write(std::vector<u64>(outgoing_.size()));
+  }
+
   Query send(Query query) {
     if (query.kind == Query::kPrecedes) {
       state_.write({query.target, context_.tables.words});
@@ -286,10 +343,13 @@ class GpuBackend final : public Backend {
     context_.tables.trees = trees_.update();
   }
 
-  bool resize_log(Capacity capacity) {
-    if (!log_.resize(capacity.states, counters_.states)) return false;
-    store().log = log_.data();
-    store().log_capacity = capacity.states;
+  bool resize_outbox(Capacity capacity) {
+    const u64 section = capacity.outbox / store().outbox.rank.count;
+    if (section == store().outbox.section) return true;
+    outbox_.release();
+    if (!outbox_.resize(capacity.outbox)) return false;
+    store().outbox.words = outbox_.data();
+    store().outbox.section = section;
     return true;
   }
 
@@ -302,11 +362,14 @@ class GpuBackend final : public Backend {
   }
 
   bool rebuild_set(Capacity capacity) {
-    store().set.buckets = capacity.buckets();
-    if (!cells_.resize(store().set.cell_count())) return false;
-    store().set.cells = cells_.data();
-    for_each_number(counters_.states, RestoreEntry{store()});
-    return true;
+    if (!cells_.resize(capacity.shape().word_count())) return false;
+    store().set = {capacity.shape(), cells_.data()};
+    device_counters_.write({&counters_, 1});
+    log_->in_parts({0, counters_.states}, [&](Range part, Window keys) {
+      store().sources = keys;
+      for_each_number(part.size(), RestoreEntry{store(), part.begin});
+    });
+    return device_counters_.read(1).front().full == 0;
   }
 
   bool rebuild_node_cells(Capacity capacity) {
@@ -316,6 +379,7 @@ class GpuBackend final : public Backend {
     return true;
   }
 
+  u64 host_entries_;
   DeviceTrees trees_;
   Grid grid_;
   KernelContext context_;
@@ -326,12 +390,16 @@ class GpuBackend final : public Backend {
   DeviceArray<u64> least_of_warp_;
   DeviceArray<u64> state_, unfolded_, picked_;
   DeviceArray<Counters> device_counters_{1};
-  DeviceArray<u64> log_, cells_, node_values_;
-  DeviceArray<u32> node_cells_, marked_entries_, marked_positions_;
+  DeviceArray<u64> outbox_, outbox_sizes_, inbox_;
+  std::vector<std::vector<u64>> outgoing_;  // By rank.
+  std::unique_ptr<DeviceLog> log_;
+  Capacity capacity_;
+  DeviceArray<u64> node_values_;
+  DeviceArray<u32> cells_, node_cells_, marked_entries_, marked_positions_;
   DeviceArray<u64> first_edges_, queue_;
   DeviceArray<ReverseGraph::Edge> edges_;
   ReverseGraph graph_;
-  std::vector<u64> host_log_, host_node_values_;
+  std::vector<u64> host_node_values_{0};
   ReservedAllocator allocator_;
 };
 
@@ -342,10 +410,12 @@ u32 count_gpus() {
   return cudaGetDeviceCount(&count) == cudaSuccess ? static_cast<u32>(count) : 0;
 }
 
-GpuProbe probe_gpu() {
+GpuProbe probe_gpu(u32 turn) {
   cudaDeviceProp device{};
   cudaFuncAttributes kernel{};
-  cudaError_t status = cudaGetDeviceProperties(&device, 0);
+  const auto number = static_cast<int>(turn % std::max(count_gpus(), 1U));
+  cudaError_t status = cudaSetDevice(number);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&device, number);
   // Fails on a card older than the machine code, and on one that another process holds alone.
   if (status == cudaSuccess)
     status = cudaFuncGetAttributes(&kernel, expand_kernel<NarrowWorkspace>);
@@ -356,10 +426,10 @@ GpuProbe probe_gpu() {
   return {false, cudaGetErrorString(status)};
 }
 
-std::unique_ptr<Backend> make_gpu_backend(const PackedTables& tables, const GpuOptions& options) {
+std::unique_ptr<Backend> make_gpu_backend(const PackedTables& tables, const GpuOptions& options, Rank rank) {
   if (tables.header.words == 1)
-    return std::make_unique<GpuBackend<NarrowWorkspace>>(tables, options);
-  return std::make_unique<GpuBackend<WideWorkspace>>(tables, options);
+    return std::make_unique<GpuBackend<NarrowWorkspace>>(tables, options, rank);
+  return std::make_unique<GpuBackend<WideWorkspace>>(tables, options, rank);
 }
 
 }  // namespace statewave

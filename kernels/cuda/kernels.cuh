@@ -12,11 +12,11 @@ namespace statewave {
 // addition.
 class WarpQueue {
  public:
-  // Every thread of the block must call this.
-  __device__ WarpQueue(const KernelContext& context, const Block& block)
+  // Every thread of the block must call this, with a key that is in the set.
+  __device__ WarpQueue(const KernelContext& context, const Block& block, u64 visited)
       : context_(context), block_(block), size_(block.header->queued[warp()]) {
     for (u32 i = threadIdx.x; i < context.filter_keys; i += blockDim.x) {
-      block.filter[i] = context.store.set.origin;
+      block.filter[i] = visited;
     }
     for (u32 i = threadIdx.x; i < BlockHeader::kLabelCells; i += blockDim.x) {
       block.header->labels[i] = 0;
@@ -30,11 +30,14 @@ class WarpQueue {
     if (atomicExch(recent, label + 1) != label + 1) store_relaxed(context_.fired[label], u32{1});
   }
 
+  // Whoever puts a key into the filter also sees it into the set, or sends it on.
+  [[nodiscard]] __device__ bool is_recent(u64 key) const {
+    SharedKey* recent = &block_.filter[hash_to_range(key, context_.filter_keys)];
+    return atomicExch(recent, SharedKey{key}) == key;
+  }
+
   // False when the store is full.
   [[nodiscard]] __device__ bool push(u64 key) {
-    // Whoever put the key into the filter also sees it into the set.
-    SharedKey* recent = &block_.filter[hash_to_range(key, context_.filter_keys)];
-    if (atomicExch(recent, SharedKey{key}) == key) return true;
     if (!overflowed_) {
       const u32 place = atomicAdd(&size_, 1U);
       overflowed_ = place >= context_.queue_keys;
@@ -83,6 +86,21 @@ class WarpQueue {
   bool overflowed_ = false;
 };
 
+// Puts the target into the outbox if it belongs to another rank.
+template <class Workspace>
+__device__ bool send_if_foreign(const Store& store, Workspace& space) {
+  u64 hash = 0;
+  SW_FOR (u32 word = 0; word < space.words(); ++word) hash = Rank::mix(hash, space.target(word));
+  const u32 owner = store.outbox.rank.owner(hash);
+  if (owner == store.outbox.rank.number) return false;
+  if (u64* const sent = store.outbox.draw(owner, space.words())) {
+    SW_FOR (u32 word = 0; word < space.words(); ++word) sent[word] = space.target(word);
+  } else {
+    store.report(kOutboxFull);
+  }
+  return true;
+}
+
 struct Expanded {
   u64 transitions = 0;
   u64 failed_checks = 0;
@@ -94,12 +112,17 @@ template <class Workspace, class Expand>
 __device__ void run_wave(const KernelContext& context, Range range, Expand expand) {
   const Store& store = context.store;
   const Block block(context);
-  WarpQueue queue(context, block);
+  WarpQueue queue(context, block, store.sources[range.begin]);
   auto space = make_workspace<Workspace>(context);
   const auto emit = [&](u32 label) {
     if (label < context.tables.labels) queue.note_label(label);
+    const bool is_narrow = space.words() == 1;
+    if (is_narrow && queue.is_recent(space.target(0))) return true;
+    if (store.outbox.rank.count > 1 && send_if_foreign(store, space)) {
+      return load_relaxed(store.counters->full) == 0;
+    }
     u64 key = 0;
-    if (space.fold_target(key)) return queue.push(key);
+    if (space.fold_target(key)) return (!is_narrow && queue.is_recent(key)) || queue.push(key);
     store.report(kNodesFull);
     return false;
   };
@@ -112,7 +135,7 @@ __device__ void run_wave(const KernelContext& context, Range range, Expand expan
     const bool full = lane() == 0 && load_relaxed(store.counters->full) != 0;
     if (__ballot_sync(kWholeWarp, full) != 0) break;
     if (first + lane() < range.end) {
-      const Expanded result = expand(store.sources + first + lane(), block.tables, space, emit);
+      const Expanded result = expand(&store.sources[first + lane()], block.tables, space, emit);
       transitions += result.transitions;
       failed |= result.failed_checks;
     }
@@ -159,14 +182,34 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
                       });
 }
 
+// Logs the new ones among the states that another rank has sent.
+template <class Workspace>
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    admit_kernel(const __grid_constant__ KernelContext context, Range range, const u64* states) {
+  const Store& store = context.store;
+  auto space = make_workspace<Workspace>(context);
+  for (u64 index = range.begin + grid_thread(); index < range.end; index += grid_threads()) {
+    if (load_relaxed(store.counters->full) != 0) break;
+    SW_FOR (u32 word = 0; word < space.words(); ++word) {
+      space.target(word) = states[index * space.words() + word];
+    }
+    u64 key = 0;
+    if (!space.fold_alone(key)) {
+      store.report(kNodesFull);
+    } else if (store.admit(key)) {
+      store.write_entry(store.draw_entries(1), key);
+    }
+  }
+}
+
 template <class Workspace>
 __global__ void __launch_bounds__(kMaxBlockThreads)
     pick_kernel(const __grid_constant__ KernelContext context, Range range, Query query) {
   const Store& store = context.store;
   auto space = make_workspace<Workspace>(context);
   for (u64 index = range.begin + grid_thread(); index < range.end; index += grid_threads()) {
-    space.load(store.log[index]);
-    if (may_satisfy(context.tables, space, query)) store.pick(store.log + index, 1);
+    space.load(store.sources[index]);
+    if (may_satisfy(context.tables, space, query)) store.pick(&store.sources[index], 1);
   }
 }
 
@@ -179,7 +222,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   u64 marked = 0;
   for (u64 index = range.begin + grid_thread(); index < range.end; index += grid_threads()) {
     if (store.marked_entries.test(index)) continue;
-    space.load(store.log[index]);
+    space.load(store.sources[index]);
     bool moves = false;
     const bool reaches_mark = !for_each_successor(block.tables, space, [&](u32 /*label*/) {
       moves = true;
@@ -217,7 +260,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   const Store& store = context.store;
   const Block block(context);
   auto space = make_workspace<Workspace>(context);
-  const LesserEntry lesser{store.log, store.nodes.values, space.words()};
+  const LesserEntry lesser{store.sources, store.nodes.values, space.words()};
   u64 best = kNoEntry;
   for (u64 index = range.begin + grid_thread(); index < range.end; index += grid_threads()) {
     if (satisfies(block.tables, store, space, query, index)) best = lesser(best, index);
@@ -230,7 +273,9 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
 
 struct RestoreEntry {
   Store store;
-  __device__ void operator()(u64 index) const { store.set.restore(store.log[index]); }
+  u64 first;
+
+  __device__ void operator()(u64 index) const { static_cast<void>(store.admit(store.sources[first + index])); }
 };
 
 struct RestoreNode {

@@ -82,10 +82,14 @@ class DeviceArray {
     copy(data_ + first, values.data(), values.size(), cudaMemcpyHostToDevice);
   }
 
-  // Waits for the kernels launched so far.
+  // Both wait for the kernels launched so far.
+  void read(std::span<T> values, u64 first) const {
+    copy(values.data(), data_ + first, values.size(), cudaMemcpyDeviceToHost);
+  }
+
   [[nodiscard]] std::vector<T> read(u64 count) const {
     std::vector<T> values(count);
-    copy(values.data(), data_, count, cudaMemcpyDeviceToHost);
+    read(values, 0);
     return values;
   }
 

@@ -76,6 +76,11 @@ cudaError_t cudaGetDeviceCount(int* count) {
   return standin::settings.has_driver ? cudaSuccess : cudaErrorInsufficientDriver;
 }
 
+cudaError_t cudaGetDevice(int* device) {
+  *device = standin::settings.chosen_device;
+  return cudaSuccess;
+}
+
 cudaError_t cudaSetDevice(int device) {
   if (!standin::settings.has_driver) return cudaErrorInsufficientDriver;
   if (device >= standin::settings.devices) return fail(cudaErrorInvalidValue);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/b/values/coding.hpp"
 #include "compiler/b/values/functions.hpp"
 
 namespace statewave::b {
@@ -84,6 +85,28 @@ std::vector<Slot> Store::describe_slots() const {
 
 Value Store::value_of(Heap& heap, const Storage& storage, const Valuation& state) const {
   return storage.assemble(heap, [&](u32 slot) { return decode(slot, state[slot]); });
+}
+
+void Store::save(Numbers& numbers, std::span<u64> known) const {
+  for (u32 slot = 0; slot < size(); ++slot) {
+    const u64 count = slots_[slot].dictionary ? count_values(slot) : 0;
+    numbers.push_back(count - known[slot]);
+    for (; known[slot] < count; ++known[slot]) {
+      put_value(numbers, type_of(slot), decode(slot, static_cast<u32>(known[slot])));
+    }
+  }
+}
+
+void Store::restore(NumberReader& reader, std::span<u64> known) const {
+  Heap heap;
+  for (u32 slot = 0; slot < size(); ++slot) {
+    for (u64 left = reader.next(); left != 0; --left) {
+      const Scratch scratch(heap);
+      if (encode(slot, take_value(reader, heap, type_of(slot))) != known[slot]++) {
+        throw Misread("the machine numbers its values in another way");
+      }
+    }
+  }
 }
 
 u32 Store::count_values(u32 slot) const {

@@ -67,6 +67,10 @@ class Store {
   }
   Value value_of(Heap& heap, const Storage& storage, const Valuation& state) const;
 
+  // The dictionaries, from the counts of values that are `known` for each slot. Those move on.
+  void save(Numbers& numbers, std::span<u64> known) const;
+  void restore(NumberReader& reader, std::span<u64> known) const;
+
   [[nodiscard]] u32 count_values(u32 slot) const;
   [[nodiscard]] u64 bytes() const;
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <mutex>
 #include <stdexcept>
+#include <utility>
 
 #include "compiler/b/flat/labels.hpp"
 #include "compiler/b/flat/moves.hpp"
+#include "compiler/b/guide/recorder.hpp"
 
 namespace statewave::b {
 namespace {
@@ -60,9 +62,40 @@ class MachineEvaluator final : public Evaluator {
     return labels_.unused_operations();
   }
 
+  // The bookmark has a number for each slot, and then one for the guide.
+  [[nodiscard]] Numbers save(Bookmark& bookmark) const override {
+    bookmark.resize(store_.size() + 1);
+    Numbers numbers;
+    store_.save(numbers, bookmark);
+    const auto calls = model_.guidance.guide ? model_.guidance.guide->calls() : std::span<u64>();
+    put_list(numbers, calls.subspan(std::exchange(bookmark.back(), calls.size())));
+    for (std::size_t i = 0; i < model_.operations.size(); ++i) {
+      numbers.push_back(u64{labels_.has_run(i)});
+    }
+    const std::optional<Place>& ignored = compiled_->ignored;
+    for (u64 i = 0; ignored && i < model_.tree.sources().size(); ++i) {
+      if (&model_.tree.sources()[i] == ignored->source) append(numbers, Numbers{i, ignored->begin});
+    }
+    return numbers;
+  }
+
+  void restore(NumberReader& reader, Bookmark& bookmark) override {
+    bookmark.resize(store_.size() + 1);
+    store_.restore(reader, bookmark);
+    const std::span<const u64> calls = reader.list();
+    if (model_.guidance.guide) model_.guidance.guide->replay(calls, bookmark.back());
+    bookmark.back() += calls.size();
+    for (std::size_t i = 0; i < model_.operations.size(); ++i) {
+      if (reader.next() != 0) labels_.note_earlier_run(i);
+    }
+    if (reader.rest().empty()) return;
+    const Source& source = model_.tree.sources()[reader.below(model_.tree.sources().size())];
+    note_ignored({&source, reader.below(source.text().size())});
+  }
+
   void add_warnings(ReadContext& context) const override {
-    if (const Node* node = compiled_->ignored) {
-      context.warn(*node->place.source, node->place.begin,
+    if (const std::optional<Place>& place = compiled_->ignored) {
+      context.warn(*place->source, place->begin,
                    "this is undefined in some states, where its guard was taken to be false");
     }
   }
@@ -88,7 +121,7 @@ class MachineEvaluator final : public Evaluator {
       if (!answer.moves.empty()) moves_.finish(frame_, answer);
       answer.blocks = !table.is_claim && !answer.faults.empty();
       answer.reads = frame_.reads;
-      if (frame_.ignored) owner_.note_ignored(*frame_.ignored->node);
+      if (frame_.ignored) owner_.note_ignored(frame_.ignored->node->place);
       frame_.ignored.reset();
     }
 
@@ -164,14 +197,14 @@ class MachineEvaluator final : public Evaluator {
   }
 
   [[nodiscard]] std::string text_of(const Storage& variable, Value value) const {
-    return is_guide(variable) ? model_.guidance.show_process(value)
+    return is_guide(variable) ? model_.guidance.guide->show_state(static_cast<u32>(value))
                               : b::show(variable.symbol->type, value);
   }
 
-  void note_ignored(const Node& node) {
+  void note_ignored(const Place& place) {
     const std::scoped_lock lock(mutex_);
-    const Node*& first = compiled_->ignored;
-    if (first == nullptr || node.place.begin < first->place.begin) first = &node;
+    std::optional<Place>& first = compiled_->ignored;
+    if (!first || place.begin < first->begin) first = place;
   }
 
   std::unique_ptr<CompiledModel> compiled_;

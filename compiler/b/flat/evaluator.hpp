@@ -14,7 +14,7 @@ struct CompiledModel {
   Program whole;  // It vouches for each step of a trace.
   u32 cell_count = 0;
   Checks checks;
-  const Node* ignored = nullptr;  // The first undefined guard that was taken to be false.
+  std::optional<Place> ignored;  // The first undefined guard that was taken to be false.
 };
 
 std::shared_ptr<Evaluator> make_evaluator(std::unique_ptr<CompiledModel> compiled);

@@ -15,6 +15,11 @@ class Labels {
   [[nodiscard]] std::string show(u32 operation, Value fields) const;
   [[nodiscard]] std::string show(u32 label) const;
 
+  [[nodiscard]] bool has_run(std::size_t operation) const {
+    return calls_[operation].size() != 0 || ran_before_[operation];
+  }
+  void note_earlier_run(std::size_t operation) { ran_before_[operation] = true; }
+
   [[nodiscard]] std::vector<std::string> unused_operations() const;
   [[nodiscard]] u64 bytes() const;
 
@@ -23,6 +28,7 @@ class Labels {
   std::vector<const Type*> types_;
   std::deque<Dictionary> calls_;  // By operation.
   Dictionary labels_;             // Of an operation's number and that of one of its calls.
+  std::vector<bool> ran_before_;
 };
 
 }  // namespace statewave::b

@@ -4,6 +4,7 @@
 
 #include "compiler/b/code/frame.hpp"
 #include "compiler/b/guide/csp_m.hpp"
+#include "compiler/b/guide/recorder.hpp"
 #include "compiler/b/guide/states.hpp"
 
 namespace statewave::b {
@@ -15,11 +16,11 @@ using Arguments = std::span<const Value>;
 
 class Composer {
  public:
-  Composer(Model& model, std::shared_ptr<guide::Guide> guide, Operation::Label label)
+  Composer(Model& model, std::unique_ptr<guide::Guide> guide, Operation::Label label)
       : model_(model),
         terms_(model.at(model.place)),
         label_(label),
-        states_(std::move(guide)),
+        states_(std::make_shared<guide::Recorder>(std::move(guide), model)),
         // No variable of B has such a name.
         variable_(model.tree.add(
             Symbol{Symbol::kVariable, "(guide)", model.place, model.types.integer()})) {}
@@ -30,10 +31,7 @@ class Composer {
     model_.variables.push_back(variable_);
     model_.initialisation =
         terms_.make(kInOrder, nullptr, {model_.initialisation, become(terms_.integer(0))});
-    model_.guidance = {
-        variable_,
-        [states = states_](u64 state) { return states->show_state(static_cast<u32>(state)); },
-        [states = states_](u64 event) { return states->show_event(static_cast<u32>(event)); }};
+    model_.guidance = {variable_, states_};
   }
 
  private:
@@ -133,7 +131,7 @@ class Composer {
   Model& model_;
   Terms terms_;
   Operation::Label label_;
-  std::shared_ptr<guide::Guide> states_;
+  std::shared_ptr<guide::Recorder> states_;
   const Symbol* variable_;
 };
 
@@ -141,7 +139,7 @@ class Composer {
 
 void add_guide(Model& model, const Source& source, ReadContext& context) {
   if (guide::is_older_dialect(source)) {
-    Composer(model, std::make_shared<guide::States>(guide::read_script(source, model, context)),
+    Composer(model, std::make_unique<guide::States>(guide::read_script(source, model, context)),
              Operation::kEvent)
         .compose();
   } else {

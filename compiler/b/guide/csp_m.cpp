@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 
 #include "compiler/b/values/value.hpp"
@@ -144,13 +143,13 @@ class CspGuide final : public Guide {
     return steps;
   }
 
+  [[nodiscard]] u64 extent() const override { return states_.size() + expanded_; }
+
   std::string show_state(u32 state) override {
-    const std::scoped_lock lock(mutex_);
     return script_->terms().show(states_[state].term);
   }
 
   std::string show_event(u32 event) override {
-    const std::scoped_lock lock(mutex_);
     return script_->terms().show_event(event);
   }
 
@@ -220,7 +219,6 @@ class CspGuide final : public Guide {
 
   // They never change once they are there.
   std::span<const Offer> offers(u32 state, u32 channel) {
-    const std::scoped_lock lock(mutex_);
     std::optional<std::vector<Offer>>& known = states_[state].offers;
     if (!known) {
       std::vector<Offer> all;
@@ -237,6 +235,7 @@ class CspGuide final : public Guide {
         return std::tuple(offer.channel, offer.event, offer.next);
       });
       known = std::move(all);
+      ++expanded_;
     }
     return std::ranges::equal_range(*known, channel, {}, &Offer::channel);
   }
@@ -246,16 +245,16 @@ class CspGuide final : public Guide {
   Translator translate_;
   std::shared_ptr<csp::Interpreter> script_;
   std::unordered_map<const csp::Node*, u32> channels_;
-  std::mutex mutex_;
   std::deque<State> states_;
+  u64 expanded_ = 0;
   std::unordered_map<process::Term, u32> numbers_;
   std::set<std::string> warned_;
 };
 
 }  // namespace
 
-std::shared_ptr<Guide> read_csp_m(const Source& source, Model& model, ReadContext& context) {
-  return std::make_shared<CspGuide>(source, model, context);
+std::unique_ptr<Guide> read_csp_m(const Source& source, Model& model, ReadContext& context) {
+  return std::make_unique<CspGuide>(source, model, context);
 }
 
 }  // namespace statewave::b::guide

@@ -13,7 +13,7 @@ struct Datum {
   Value value = 0;
 };
 
-// Any thread may call it. Its first state is that of MAIN; a channel is the number of an operation.
+// Its first state is that of MAIN; a channel is the number of an operation.
 class Guide {
  public:
   virtual ~Guide() = default;
@@ -27,6 +27,9 @@ class Guide {
 
   // The events that the machine has no part in, by numbers of their own, each with its next state.
   virtual std::vector<std::pair<u32, u32>> own_steps(u32 state) = 0;
+
+  // At least the number of states. It grows with every call that numbers anything.
+  [[nodiscard]] virtual u64 extent() const = 0;
 
   virtual std::string show_state(u32 state) = 0;
   virtual std::string show_event(u32 event) = 0;

@@ -119,7 +119,6 @@ std::optional<States::Numbers> States::match(const Process& prefix, u32 channel,
 }
 
 std::vector<std::optional<Datum>> States::asks(u32 state, u32 channel, std::size_t field) {
-  const std::scoped_lock lock(mutex_);
   std::vector<std::optional<Datum>> asked;
   for (const u32 prefix : states_[state]) {
     if (terms_[prefix].name != channel) continue;
@@ -130,14 +129,12 @@ std::vector<std::optional<Datum>> States::asks(u32 state, u32 channel, std::size
 }
 
 bool States::admits(u32 state, u32 channel, std::span<const Datum> fields) {
-  const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(states_[state], [&](u32 prefix) {
     return match(terms_[prefix], channel, fields).has_value();
   });
 }
 
 std::vector<u32> States::after(u32 state, u32 channel, std::span<const Datum> fields) {
-  const std::scoped_lock lock(mutex_);
   Numbers next;
   for (const u32 prefix : states_[state]) {
     if (const std::optional<Numbers> inputs = match(terms_[prefix], channel, fields)) {
@@ -148,7 +145,6 @@ std::vector<u32> States::after(u32 state, u32 channel, std::span<const Datum> fi
 }
 
 std::vector<std::pair<u32, u32>> States::own_steps(u32 state) {
-  const std::scoped_lock lock(mutex_);
   std::vector<std::pair<u32, u32>> steps;
   for (const u32 prefix : states_[state]) {
     const Process& term = terms_[prefix];
@@ -190,13 +186,11 @@ std::string States::show_term(u32 term, u32 depth) const {
 }
 
 std::string States::show_state(u32 state) {
-  const std::scoped_lock lock(mutex_);
   const auto named = names_.find(state);
   return named != names_.end() ? named->second : show_choice(states_[state], 0);
 }
 
 std::string States::show_event(u32 event) {
-  const std::scoped_lock lock(mutex_);
   return events_[event];
 }
 

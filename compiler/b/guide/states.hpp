@@ -5,8 +5,6 @@
 // inputs between them and their own.
 #pragma once
 
-#include <mutex>
-
 #include "compiler/b/guide/script.hpp"
 
 namespace statewave::b::guide {
@@ -19,6 +17,9 @@ class States final : public Guide {
   bool admits(u32 state, u32 channel, std::span<const Datum> fields) override;
   std::vector<u32> after(u32 state, u32 channel, std::span<const Datum> fields) override;
   std::vector<std::pair<u32, u32>> own_steps(u32 state) override;
+  [[nodiscard]] u64 extent() const override {
+    return data_.size() + terms_.items.size() + states_.items.size() + events_.items.size();
+  }
   std::string show_state(u32 state) override;
   std::string show_event(u32 event) override;
 
@@ -48,7 +49,6 @@ class States final : public Guide {
   std::string show_choice(const Numbers& terms, u32 depth) const;
   std::string show_term(u32 term, u32 depth) const;
 
-  std::mutex mutex_;
   Script script_;
   Numbers bodies_;  // By definition.
   Arena arena_;
