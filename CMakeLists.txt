@@ -17,6 +17,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The same objects go into the program and the shared library. Hidden names keep their calls direct.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Only the kernels gain from -O3, and they ask for it.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
@@ -26,6 +31,8 @@ find_package(fmt 9 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 find_package(cxxopts 3.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pugixml 1.11 REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_package(zstd 1.5 REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -49,6 +56,7 @@ add_subdirectory(kernels)
 add_subdirectory(compiler)
 add_subdirectory(host)
 add_subdirectory(bench)
+add_subdirectory(packaging)
 
 if(STATEWAVE_TESTS)
   find_package(GTest QUIET)

@@ -1,6 +1,2 @@
-add_executable(cpu-ceiling cpu_ceiling.cpp)
-target_link_libraries(cpu-ceiling PRIVATE statewave_kernels)
-
-if(STATEWAVE_HAS_CUDA)
-  add_executable(gpu-ceiling gpu_ceiling.cu)
-endif()
+add_executable(ceiling ceiling.cpp)
+target_link_libraries(ceiling PRIVATE statewave_bench statewave_gpu_ceiling statewave_gpu)

@@ -53,7 +53,7 @@ class Bench(Harness):
             print(f"skipped: the share of the ceiling, since {self.settings.beem} is missing")
             return
         rows, shares = [], []
-        probe = [self.settings.build / "cpu-ceiling", str(self.settings.threads)]
+        probe = [self.settings.build / "ceiling", str(self.settings.threads)]
         for name in BEEM_MODELS:
             run = self.ours(self.settings.beem / name / f"{name}.exp")
             reads = timed(probe).json()["reads_per_second"]

@@ -178,7 +178,7 @@ class GpuCheck:
         rows = []
 
         def measure_ceiling() -> None:
-            ceiling.update(self.run([self.settings.build / "gpu-ceiling"]).json())
+            ceiling.update(self.run([self.settings.build / "ceiling", "gpu"]).json())
             runs = [self.check(SMALL_MODEL, "gpu").json() for _ in range(3)]
             ceiling["start"] = min(result["seconds"]["search"] for result in runs)
             print(f"{ceiling['reads_per_second'] / 1e9:.1f} G random reads/s")

@@ -22,3 +22,9 @@ set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS
 
 add_executable(statewave cli/main.cpp)
 target_link_libraries(statewave PRIVATE statewave_host statewave_gpu)
+
+add_subdirectory(command)
+add_subdirectory(batch)
+add_subdirectory(bench)
+add_subdirectory(api)
+target_link_libraries(statewave PRIVATE statewave_batch statewave_bench statewave_gpu_ceiling)

@@ -23,7 +23,8 @@ install_packages() {
 # Installs what the program needs to build, and any further packages named.
 install_build_packages() {
   install_packages g++ cmake ninja-build libcxxopts-dev libfmt-dev libhwy-dev \
-    libopenmpi-dev libxxhash-dev libzstd-dev nlohmann-json3-dev openmpi-bin zlib1g-dev "$@"
+    libopenmpi-dev libpugixml-dev libtomlplusplus-dev libxxhash-dev libzstd-dev \
+    nlohmann-json3-dev openmpi-bin zlib1g-dev "$@"
 }
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that plain CMake made keeps its generator.

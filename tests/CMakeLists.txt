@@ -48,6 +48,16 @@ target_link_libraries(statewave-tests PRIVATE statewave_gpu_cases statewave_stan
   GTest::gtest_main hwy::hwy nlohmann_json::nlohmann_json)
 gtest_discover_tests(statewave-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 
+add_sources(statewave-tests
+  commands/api_test.cpp
+  commands/batch_test.cpp
+  commands/bench_test.cpp
+  commands/jobs_test.cpp
+  commands/scheduler_test.cpp)
+target_sources(statewave_standin PRIVATE standin/gpu_ceiling.cpp)
+target_link_libraries(statewave-tests PRIVATE
+  statewave_api statewave_batch statewave_bench statewave_command)
+
 # The rest run the programs themselves, which a sanitized build is not for.
 if(STATEWAVE_SANITIZE)
   return()
@@ -60,10 +70,12 @@ gtest_discover_tests(statewave-device-tests TEST_PREFIX OnDevice. DISCOVERY_MODE
 add_executable(statewave-standin ../host/cli/main.cpp)
 target_link_libraries(statewave-standin PRIVATE statewave_host statewave_standin)
 
-foreach(name process datasets gpu_check conformance random_machines)
+foreach(name process datasets gpu_check conformance random_machines batch bench install)
   add_test(NAME scripts.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND Python3::Interpreter -B -m unittest -v tests/scripts/test_${name}.py)
   set_tests_properties(scripts.${name} PROPERTIES
     ENVIRONMENT STATEWAVE_BUILD=${PROJECT_BINARY_DIR}
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
+
+target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench)

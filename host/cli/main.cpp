@@ -1,9 +1,12 @@
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 
+#include "host/batch/batch.hpp"
+#include "host/bench/bench.hpp"
 #include "host/cli/program.hpp"
 
 namespace {
@@ -29,6 +32,11 @@ unsigned terminal_columns() {
 int main(int argc, char** argv) {
   catch_once(SIGINT);
   catch_once(SIGTERM);
-  return statewave::run_program({argv, static_cast<std::size_t>(argc)},
-                                {std::cout, std::cerr, terminal_columns(), &interrupted});
+  prctl(PR_SET_NAME, "statewave");  // Or 'top' would show a job of a batch as "exe".
+  const std::span<const char* const> arguments(argv, static_cast<std::size_t>(argc));
+  const statewave::Console console{std::cout, std::cerr, terminal_columns(), &interrupted};
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "batch") return statewave::run_batch(arguments, console);
+  if (command == "bench") return statewave::run_bench(arguments, console);
+  return statewave::run_program(arguments, console);
 }

@@ -46,7 +46,7 @@ class GpuCheckTest(ScratchTest):
 
     def test_throughput_stands_beside_the_ceiling(self):
         ceiling = json.dumps({"reads_per_second": 1e10, "free_bytes": 4e9})
-        self.script("gpu-ceiling", f"echo '{ceiling}'")
+        self.script("ceiling", f"echo '{ceiling}'")
         result = {"processor": "mock", "complete": True, "device_bytes": 3**17 * 20}
         result |= {"states": 3**17, "transitions": 44 * 3**15, "seconds": {"search": 1.5}}
         quicken = """case "$2" in *.bp) sed 's/1\\.5/1.0/';; *) cat;; esac"""

@@ -1,14 +1,14 @@
-// Measures how many random reads a second the GPU's memory serves.
-#include <iostream>
-
+#include "host/bench/ceiling.hpp"
 #include "host/system/stopwatch.hpp"
 #include "kernels/cuda/runtime.cuh"
 
-namespace statewave {
+namespace statewave::bench {
 namespace {
 
 constexpr u32 kReadsPerThread = 64;
-constexpr Grid kGrid{.blocks = 32768, .threads = 256};
+constexpr u32 kThreadsPerBlock = 256;
+constexpr u64 kReadsPerBlock = u64{kReadsPerThread} * kThreadsPerBlock;
+static_assert(kLeastTableBytes / sizeof(u64) >= kReadsPerBlock, "a grid needs a block");
 
 __global__ void fill_kernel(u64* table, u64 size) {
   const u64 threads = u64{gridDim.x} * blockDim.x;
@@ -23,32 +23,25 @@ __global__ void read_kernel(const u64* table, u64 size, u64* never_written) {
   if (sum == 0) *never_written = 1;
 }
 
-void measure() {
+}  // namespace
+
+Ceiling measure_gpu_ceiling(u64 table_bytes) {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "read the free memory");
-  const u64 size = std::min<u64>(u64{1} << 29, free / 2 / sizeof(u64));  // Far beyond any cache.
+  const u64 size = std::max(std::min<u64>(table_bytes, free / 2), kLeastTableBytes) / sizeof(u64);
+  const Grid grid{.blocks = static_cast<u32>(size / kReadsPerBlock), .threads = kThreadsPerBlock};
   const DeviceArray<u64> table(size);
   const DeviceArray<u64> flag(1);
-  launch(fill_kernel, kGrid, table.data(), size);
+  launch(fill_kernel, grid, table.data(), size);
   double best = 0;
   for (int run = 0; run < 8; ++run) {
     const Stopwatch watch;
-    launch(read_kernel, kGrid, table.data(), size, flag.data());
-    if (flag.read(1).front() != 0) throw DeviceError("the reads gave wrong values");
-    best = std::max(best, 1.0 * kGrid.blocks * kGrid.threads * kReadsPerThread / watch.seconds());
+    launch(read_kernel, grid, table.data(), size, flag.data());
+    if (flag.read(1).front() != 0) throw DeviceError("the random reads gave wrong values");
+    best = std::max(best, static_cast<double>(grid.blocks * kReadsPerBlock) / watch.seconds());
   }
-  std::cout << "{\"reads_per_second\": " << best << ", \"free_bytes\": " << free << "}\n";
+  return {best, size * sizeof(u64), free};
 }
 
-}  // namespace
-}  // namespace statewave
-
-int main() {
-  try {
-    statewave::measure();
-  } catch (const std::exception& error) {
-    std::cerr << "gpu-ceiling: " << error.what() << '\n';
-    return 1;
-  }
-}
+}  // namespace statewave::bench
