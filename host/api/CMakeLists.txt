@@ -13,6 +13,9 @@ target_sources(statewave_library PUBLIC FILE_SET HEADERS
   FILES ${PROJECT_SOURCE_DIR}/include/statewave/statewave.hpp)
 target_link_options(statewave_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(NOT STATEWAVE_SANITIZE)
+  target_link_options(statewave_library PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(statewave_library PROPERTIES
   OUTPUT_NAME statewave
   EXPORT_NAME statewave

@@ -77,7 +77,7 @@ SearchOptions settings_for(const CheckOptions& options) {
 
 }  // namespace
 
-struct __attribute__((visibility("hidden"))) Model::Loaded {
+struct Model::Loaded {
   ReadContext context;
   std::vector<Task> tasks;  // They refer to the context.
 };

@@ -83,7 +83,8 @@ class JobReader {
       if (text[offset] == '\n') ++line;
     }
     for (u32 column = 1; column < place.begin.column && offset < text.size();) {
-      if (++offset == text.size() || starts_character(text[offset])) ++column;
+      ++offset;
+      if (offset == text.size() || starts_character(text[offset])) ++column;
     }
     source_.fail(offset, std::move(message));
   }
@@ -237,6 +238,11 @@ class JobReader {
       job.memory = size_in_bytes(option());
     } else if (setting.is("time-limit")) {
       job.time_limit = positive(option(), 1e18, "a positive number of seconds");
+    } else if (setting.is("checkpoint-every")) {
+      const double seconds = positive(option(), 1e18, "a positive number of seconds");
+      job.storage.push_back(fmt::format("--checkpoint-every={}", seconds));
+    } else if (setting.is("spill")) {
+      job.storage.push_back("--spill=" + text_of(setting));  // Only the job's node need have it.
     } else {
       for (const Setting& item : items_of(setting)) add_option(item, job);
     }

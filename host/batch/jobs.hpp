@@ -14,6 +14,7 @@ struct Job {
   std::string name;
   std::string stem;                    // The name, made fit for a file.
   std::vector<std::string> arguments;  // The files, and the options that are not below.
+  std::vector<std::string> storage;    // Options that have no bearing on the result.
   BackendChoice backend = BackendChoice::kAuto;
   std::optional<unsigned> threads;
   std::optional<u64> memory;

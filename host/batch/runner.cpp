@@ -31,6 +31,7 @@ std::vector<std::string> arguments_for(const Grant& grant, const Results& result
   const Job& job = *grant.job;
   std::vector<std::string> words{"statewave", "check"};
   words.insert(words.end(), job.arguments.begin(), job.arguments.end());
+  words.insert(words.end(), job.storage.begin(), job.storage.end());
   words.insert(words.end(), {"--json", fmt::format("--backend={}", name_of(job.backend)),
                              fmt::format("--threads={}", grant.threads),
                              fmt::format("--memory={}", grant.memory)});

@@ -17,17 +17,18 @@ std::vector<std::string> name_gpus(u32 count, const char* visible) {
 }
 
 // --memory bounds a job's device too, so each GPU gets as large a share as all CPU jobs together.
-Scheduler::Scheduler(const Machine& machine, std::vector<const Job*> jobs)
+Scheduler::Scheduler(const Machine& machine, const std::vector<const Job*>& jobs)
     : whole_(machine),
       free_(machine),
-      waiting_(std::move(jobs)),
+      waiting_(jobs.begin(), jobs.end()),
       shares_(
           std::clamp<std::size_t>(waiting_.size(), 1, std::min(machine.cores, machine.most_jobs))),
       gpu_shares_(std::min(shares_, machine.gpus.size() + 1)) {
   // A job that can run nowhere else has the first claim to a GPU.
   if (machine.gpus.empty()) return;
-  std::ranges::stable_partition(waiting_,
-                                [](const Job* job) { return job->backend == BackendChoice::kGpu; });
+  waiting_.sort([](const Job* left, const Job* right) {
+    return left->backend == BackendChoice::kGpu && right->backend != BackendChoice::kGpu;
+  });
 }
 
 // A job that names only one of threads and memory gets at least the same part of the other.

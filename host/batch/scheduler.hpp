@@ -1,6 +1,8 @@
 // Shares a machine's GPUs, cores and memory among jobs, and never gives out more than it has.
 #pragma once
 
+#include <list>
+
 #include "host/batch/jobs.hpp"
 
 namespace statewave::batch {
@@ -24,7 +26,7 @@ struct Grant {
 
 class Scheduler {
  public:
-  Scheduler(const Machine& machine, std::vector<const Job*> jobs);
+  Scheduler(const Machine& machine, const std::vector<const Job*>& jobs);
 
   // The first waiting job that fits now. If none is running, every job fits.
   std::optional<Grant> next();
@@ -35,7 +37,7 @@ class Scheduler {
 
   Machine whole_;
   Machine free_;
-  std::vector<const Job*> waiting_;
+  std::list<const Job*> waiting_;
   std::size_t shares_;      // A job that names neither threads nor memory gets one of these.
   std::size_t gpu_shares_;  // The same, for one on a GPU.
 };

@@ -115,7 +115,7 @@ mkdir "$saved" && say incomplete 3 time-limit)";
   const std::string toml = "[[job]]\nmodel = 'a.mch'\ncheckpoint = true\n";
   EXPECT_EQ(run(script, toml), 3);
   EXPECT_EQ(run(script, toml + "set-size = 3"), 3);
-  EXPECT_EQ(run(script, toml + "set-size = 3\nthreads = 2"), 0);
+  EXPECT_EQ(run(script, toml + "set-size = 3\nthreads = 2\nspill = 'disk'"), 0);
   EXPECT_TRUE(is_empty(results / "checkpoints"));
 }
 
