@@ -5,6 +5,7 @@ add_library(statewave_test_support STATIC
   support/naive_explorer.cpp
   support/naive_refinement.cpp
   support/networks.cpp
+  support/ranks.cpp
   support/scripts.cpp
   support/searching.cpp)
 target_link_libraries(statewave_test_support PUBLIC statewave_host GTest::gmock PRIVATE ZLIB::ZLIB)
@@ -33,14 +34,18 @@ add_sources(statewave-tests
   compiler/lts_test.cpp
   compiler/pack_test.cpp
   compiler/source_test.cpp
+  host/checkpoint_test.cpp
   host/export_test.cpp
   host/on_demand_test.cpp
   host/program_test.cpp
   host/progress_test.cpp
+  host/ranks_test.cpp
   host/resources_test.cpp
   host/search_test.cpp
   kernels/cpu_test.cpp
   kernels/device_failure_test.cpp
+  kernels/log_test.cpp
+  kernels/set_test.cpp
   kernels/store_test.cpp)
 target_compile_definitions(statewave-tests PRIVATE STATEWAVE_MODELS="${PROJECT_SOURCE_DIR}/models")
 target_compile_options(statewave-tests PRIVATE -O0)

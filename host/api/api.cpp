@@ -112,7 +112,7 @@ Result check(Model model, const CheckOptions& options) try {
     if (options.cancel != nullptr && *options.cancel) throw Stopped(Stop::kInterrupt);
     if (clock.seconds() >= settings.time_limit) throw Stopped(Stop::kTimeLimit);
   };
-  const auto explore = [&](const statewave::Model& packed) {
+  const auto explore = [&](const statewave::Model& packed, SearchNumber /*number*/) {
     SearchOptions remaining = settings;
     remaining.time_limit -= clock.seconds();
     SearchResult found = search(packed, remaining);
@@ -121,7 +121,7 @@ Result check(Model model, const CheckOptions& options) try {
   };
   SearchResult found =
       run_tasks(model.loaded_->tasks, {[](const std::function<void()>& work) { work(); }, explore});
-  Result result{verdict_of(found.verdict), found.stop == Stop::kNone, found.on_gpu,
+  Result result{verdict_of(found.verdict), found.stop == Stop::kNone, found.resources.on_gpu,
                 found.counts.states,       found.counts.transitions,  found.counts.depth};
   for (CheckResult& made : found.checks) result.checks.push_back(check_of(std::move(made)));
   for (const Diagnostic& warning : context.warnings) result.warnings.push_back(message_of(warning));

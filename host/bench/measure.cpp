@@ -17,7 +17,7 @@ Measurement measure(const Family& family, u32 size, u64 seed, const SearchOption
     throw std::runtime_error(
         fmt::format("{} with seed {} gave {} states and {} transitions on {}, and it has {} and {}",
                     measured.model(), seed, counts.states, counts.transitions,
-                    measured.result.processor, family.states(size), family.transitions(size)));
+                    measured.result.resources.processor, family.states(size), family.transitions(size)));
   }
   return measured;
 }

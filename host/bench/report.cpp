@@ -13,8 +13,8 @@ struct Rates {
     const auto count = static_cast<double>(result.counts.states);
     states = count / measured.seconds;
     transitions = static_cast<double>(result.counts.transitions) / measured.seconds;
-    store_bytes = static_cast<double>(result.store_bytes) / count;
-    set_bytes = static_cast<double>(result.set_bytes) / count;
+    store_bytes = static_cast<double>(result.resources.store_bytes) / count;
+    set_bytes = static_cast<double>(result.resources.set_bytes) / count;
     share = transitions / ceiling.reads_per_second;
   }
 
@@ -30,7 +30,7 @@ std::string millions(double rate) {
 }
 
 std::string processor_of(const Series& series) {
-  return series.measurements.empty() ? "" : series.measurements.front().result.processor;
+  return series.measurements.empty() ? "" : series.measurements.front().result.resources.processor;
 }
 
 }  // namespace

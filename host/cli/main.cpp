@@ -32,6 +32,7 @@ unsigned terminal_columns() {
 int main(int argc, char** argv) {
   catch_once(SIGINT);
   catch_once(SIGTERM);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then like a full disk.
   prctl(PR_SET_NAME, "statewave");  // Or 'top' would show a job of a batch as "exe".
   const std::span<const char* const> arguments(argv, static_cast<std::size_t>(argc));
   const statewave::Console console{std::cout, std::cerr, terminal_columns(), &interrupted};

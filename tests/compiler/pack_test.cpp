@@ -91,7 +91,7 @@ TEST(Pack, WideStatesShareTheirNodesWhereverTheVaryingSlotsLie) {
     const SearchResult result = search(model, on_cpu());
     EXPECT_EQ(result.counts.states, 2 * 46'656U);
     // The states' own room, and no growth in that of the nodes beyond one step.
-    EXPECT_LE(result.store_bytes, (Capacity{327'680, 16'384}.bytes())) << idle_bits;
+    EXPECT_LE(result.resources.store_bytes, (Capacity{327'680, 16'384}.bytes())) << idle_bits;
   }
 }
 

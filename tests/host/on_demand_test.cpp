@@ -3,6 +3,7 @@
 
 #include "compiler/languages.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/ranks.hpp"
 #include "tests/support/searching.hpp"
 
 namespace statewave::testing {
@@ -24,7 +25,7 @@ class OnDemand : public ::testing::Test {
     return search(pack(compile_file(folder.write("m.mch", text), folder.context)), options);
   }
 
-  // The result, which must be the same on each back end and with each size of buffer and cache.
+  // The result, which must be the same on each back end, on ranks, and with each size of buffer and cache.
   SearchResult explore_everywhere(const char* text, u64 max_states = ~u64{0}) {
     std::vector<SearchResult> results;
     for (SearchOptions options : {on_cpu(), on_cpu(3), on_cpu(3, true), on_gpu(), on_gpu(true)}) {
@@ -32,6 +33,11 @@ class OnDemand : public ::testing::Test {
       results.push_back(explore(text, options));
       options.supply.cache_bytes = 1;
       results.push_back(explore(text, options));
+    }
+    for (SearchOptions first : {on_cpu(), on_cpu(2, true)}) {
+      first.max_states = max_states;
+      const Model model = pack(compile_file(folder.write("m.mch", text), folder.context));
+      results.push_back(search_on_ranks(model, {first, on_gpu(true), on_cpu(2, true)}));
     }
     for (std::size_t i = 1; i < results.size(); ++i) {
       SCOPED_TRACE(i);

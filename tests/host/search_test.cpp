@@ -108,7 +108,7 @@ TEST(Search, MemoryThatRunsOutGivesTheLastWholeLevel) {
     const SearchResult result = search(model, options);
     EXPECT_EQ(result.verdict, Verdict::kIncomplete);
     EXPECT_EQ(result.stop, Stop::kMemory);
-    EXPECT_LE(result.store_bytes, 400'000U);
+    EXPECT_LE(result.resources.store_bytes, 400'000U);
     const u64 d = result.counts.depth;
     EXPECT_GT(d, 8U);
     EXPECT_EQ(result.counts.states, (d + 1) * (d + 2) * (d + 3) * (d + 4) / 24);

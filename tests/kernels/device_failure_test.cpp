@@ -73,7 +73,7 @@ TEST_F(DeviceFailure, AutoSaysWhyItStaysOnTheCpu) {
   const Model model = pack(counters(3, 4));
   standin::settings.memory = 1000;
   SearchResult result = search(model, eager_auto());
-  EXPECT_EQ(result.backend_reason, "the GPU has too little free memory");
+  EXPECT_EQ(result.resources.backend_reason, "the GPU has too little free memory");
   expect_same(result, search(model, on_cpu()));
 
   standin::settings = {.launches_left = 0};
@@ -81,8 +81,8 @@ TEST_F(DeviceFailure, AutoSaysWhyItStaysOnTheCpu) {
 
   standin::settings.has_driver = false;
   result = search(model, eager_auto());
-  EXPECT_FALSE(result.on_gpu);
-  EXPECT_TRUE(result.backend_reason.starts_with("no usable GPU: no CUDA driver"));
+  EXPECT_FALSE(result.resources.on_gpu);
+  EXPECT_TRUE(result.resources.backend_reason.starts_with("no usable GPU: no CUDA driver"));
 }
 
 }  // namespace

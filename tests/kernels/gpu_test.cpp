@@ -26,8 +26,8 @@ TEST_F(CudaSource, TakesOverASearchThatTheCpuBegan) {
   options.engine.gpu_from_states = 6;
   options.engine.gpu_from_width = 3;
   expect_random_networks_agree(5000, 30, options);
-  EXPECT_TRUE(search(pack(counters(3, 4)), options).on_gpu);
-  EXPECT_FALSE(search(pack(domino(20)), options).on_gpu);
+  EXPECT_TRUE(search(pack(counters(3, 4)), options).resources.on_gpu);
+  EXPECT_FALSE(search(pack(domino(20)), options).resources.on_gpu);
 }
 
 TEST_F(CudaSource, CountsLevelsWiderThanTheGrid) {
@@ -62,14 +62,30 @@ TEST_F(CudaSource, MarksThroughAReverseGraph) {
 
 TEST_F(CudaSource, HandsASearchBackWhenTheDeviceIsFull) {
   for (const u32 idle_bits : {0U, 100U}) {
-    const Model model = pack(counters(3, 10, idle_bits));
+    const Model model = pack(counters(3, 12, idle_bits));
     SearchOptions options = on_gpu(true);
     options.engine.backend = BackendChoice::kAuto;
     options.engine.gpu_from_states = options.engine.gpu_from_width = 1;
-    options.engine.device_memory = 5000;
+    options.engine.device_memory = 7000;
     const SearchResult result = search(model, options);
-    EXPECT_TRUE(result.backend_reason.starts_with("moved back from the GPU"));
+    EXPECT_TRUE(result.resources.backend_reason.starts_with("moved back from the GPU"));
     expect_same(result, search(model, on_cpu()));
+  }
+}
+
+// The levels are wider than the device's part of the log, and the host's is short as well.
+TEST_F(CudaSource, MovesTheLogToTheHostAndToDisk) {
+  for (const u32 idle_bits : {0U, 100U}) {
+    Network network = counters(7, 3, idle_bits);
+    network.checks.push_back({"can end", "infinite-activity", Check::kEndless});
+    const Model model = pack(std::move(network));
+    SearchOptions options = on_gpu();
+    options.engine.initial = {100, 1};
+    options.engine.device_memory = idle_bits == 0 ? 15'000 : 19'000;
+    options.engine.cpu.free_bytes = 4000;
+    const SearchResult result = search(model, options);
+    expect_same(result, search(model, on_cpu()));
+    EXPECT_GT(result.resources.disk_bytes, 0U);
   }
 }
 
@@ -87,8 +103,8 @@ TEST_F(CudaSource, IsIncompleteAtItsMemoryBudget) {
   const SearchResult result = search(pack(counters(4, 10)), options);
   EXPECT_EQ(result.verdict, Verdict::kIncomplete);
   EXPECT_EQ(result.stop, Stop::kMemory);
-  EXPECT_EQ(result.counts, (Counts{210, 504, 6}));
-  EXPECT_LE(result.store_bytes, 5000U);
+  EXPECT_EQ(result.counts, (Counts{715, 1980, 9}));
+  EXPECT_LE(result.resources.store_bytes, 5000U);
 }
 
 }  // namespace

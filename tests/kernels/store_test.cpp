@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <set>
 
 #include "kernels/capacity.hpp"
 #include "kernels/cpu/pages.hpp"
@@ -9,29 +8,6 @@
 
 namespace statewave {
 namespace {
-
-TEST(VisitedSet, HoldsEveryKeyExactlyAndReportsWhenFull) {
-  std::vector<u64> cells(u64{2} * kBucketCells);
-  const VisitedSet set{cells.data(), 2, 77};
-  EXPECT_EQ(set.insert(77), Insertion::kPresent);
-  std::set<u64> positions{set.position(77)};
-  for (u64 i = 0; i < cells.size(); ++i) {
-    const u64 key = i - 8;  // Zero and all ones among them.
-    EXPECT_EQ(set.insert(key), Insertion::kAdded);
-    EXPECT_EQ(set.insert(key), Insertion::kPresent);
-    positions.insert(set.position(key));
-  }
-  EXPECT_EQ(positions.size(), cells.size() + 1);
-  EXPECT_EQ(set.insert(1000), Insertion::kFull);
-}
-
-TEST(VisitedSet, HashesPastFourBillionBuckets) {
-  const VisitedSet set{nullptr, u64{1} << 36, 0};
-  u64 highest = 0;
-  for (u64 key = 0; key < 1000; ++key) highest = std::max(highest, set.home(key));
-  EXPECT_LT(highest, set.cell_count());
-  EXPECT_GT(highest, set.cell_count() / 10 * 9);
-}
 
 TEST(NodeStore, RacingThreadsGetOneDenseNumberForEachValue) {
   constexpr u64 kValues = 2000;
@@ -51,26 +27,29 @@ TEST(NodeStore, RacingThreadsGetOneDenseNumberForEachValue) {
   EXPECT_NE(nodes.intern(0), NodeStore::kNone);
 }
 
-TEST(Capacity, StaysWithin32BytesAStateAboveTenMillion) {
-  for (Capacity now{5120, 0}; now.states < u64{1} << 36;) {
+TEST(Capacity, StaysWithin24BytesAStateWhenLarge) {
+  for (Capacity now{5120, 0}; now.states < u64{1} << 40;) {
     const Capacity next = plan_growth(now, now, kStatesFull, ~u64{0}).value_or(Capacity{});
     ASSERT_GT(next.states, now.states);
     // Pages of the log count only once they are written.
-    const u64 states = std::max<u64>(now.states, 10'000'000);
-    EXPECT_LE(next.buckets() * 64 + states * 8, 30 * states);
+    const u64 states = std::max<u64>(now.states, 25'000'000);
+    EXPECT_LE(next.set_bytes() + states * 8, 24 * states);
     now = next;
   }
 }
 
-TEST(Capacity, UsesUpTheBudgetAndThenGivesUp) {
-  const Capacity full{1000, 4000};
-  const Capacity last = plan_growth(full, {1000, 100}, kStatesFull, 50'000).value_or(Capacity{});
-  EXPECT_LE(last.bytes(), 50'000U);
-  EXPECT_GT(last.states, 2400U);
-  EXPECT_GT(last.nodes, 240U);
-  EXPECT_FALSE(plan_growth(last, last, kStatesFull, 50'000));
-  EXPECT_FALSE(
-      plan_growth({1, NodeStore::kMaxNodes}, {1, NodeStore::kMaxNodes}, kNodesFull, ~u64{0}));
+TEST(Capacity, MovesTheLogOutAndUsesUpTheBudgetBeforeItGivesUp) {
+  for (const u64 budget : {u64{1} << 29, u64{80} << 30}) {
+    Capacity now{5120, 4096};
+    while (const auto next = plan_growth(now, {now.states, now.states / 2000}, kStatesFull, budget)) {
+      ASSERT_LE(next->bytes(), budget);
+      now = *next;
+    }
+    EXPECT_GT(now.states, budget / 6);
+    EXPECT_LT(now.window, now.states / 10);
+  }
+  const Capacity most{1, NodeStore::kMaxNodes};
+  EXPECT_FALSE(plan_growth(most, most, kNodesFull, ~u64{0}));
 }
 
 TEST(Pages, KeepTheirContentsAndZeroTheRest) {

@@ -11,7 +11,7 @@ SearchOptions on_cpu(unsigned threads, bool tiny) {
   options.engine.cpu.threads = threads;
   options.engine.cpu.grain = 2;
   if (tiny) {
-    options.engine.initial = {1, 1};
+    options.engine.initial = {.states = 1, .nodes = 1, .outbox = 1};
     options.engine.cpu.batch = 3;
     options.sweep_passes = 0;
   }
