@@ -6,7 +6,7 @@ _statewave() {
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
   if ((COMP_CWORD == 1)); then
     words=$("$program" --help 2>/dev/null | sed -n 's/^  statewave \([a-z]*\).*/\1/p')
-    words+=" batch bench --help --version"
+    words+=" --help --version"
   else
     help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-.,|   ) --/--/p')
     value=$(awk -F '  ' -v option="$previous " \

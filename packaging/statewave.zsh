@@ -4,7 +4,7 @@
 local program=${~words[1]}
 local -a found
 if ((CURRENT == 2)); then
-  found=($($program --help 2>/dev/null | sed -n 's/^  statewave \([a-z]*\).*/\1/p') batch bench)
+  found=($($program --help 2>/dev/null | sed -n 's/^  statewave \([a-z]*\).*/\1/p'))
   compadd -- $found --help --version
   return
 fi

@@ -127,6 +127,15 @@ class BatchTest(ScratchTest):
         self.results.write_text("a file")
         self.assertEqual((self.batch(text).status, self.results.read_text()), (2, "a file"))
 
+    def test_a_job_resumes_from_its_checkpoint(self):
+        member = Member("pipeline", 14)
+        text = f"[[job]]\nmodel = '{member.write(self.scratch)}'\ncheckpoint = true\n"
+        self.assertEqual(self.batch(text + "time-limit = 0.05\nthreads = 1").status, 3)
+        self.assertTrue(any((self.results / "checkpoints").iterdir()))
+        run = self.batch(text, "--json")
+        member.verify(run.json()["jobs"][0]["result"])
+        self.assertFalse(any((self.results / "checkpoints").iterdir()))
+
     def start_endless(self, *command):
         """Returns the batch and the number of its job, once that is searching."""
         model = Member("pipeline", 30).write(self.scratch)

@@ -82,10 +82,10 @@ class InstallTest(ScratchTest):
 
     def options_by_command(self):
         commands = re.findall(r"^  statewave (\w+)", self.output(PROGRAM, "--help"), re.MULTILINE)
-        self.assertIn("check", commands)
+        self.assertLessEqual({"check", "batch", "bench"}, set(commands))
         return {
             command: set(re.findall(r"(?<= )--[a-z-]+", self.output(PROGRAM, command, "--help")))
-            for command in [*commands, "batch", "bench"]
+            for command in commands
         }
 
     def test_the_man_page_has_every_command_and_option(self):
