@@ -15,7 +15,8 @@ set -u
 
 checkpoint=${1:?the checkpoint folder}
 shift
-# mpirun gives its ranks this many seconds between SIGTERM and SIGKILL, and they need them to save.
+# Told to stop, mpirun waits this many seconds, sends SIGTERM, and gives the ranks as long again to
+# save. Twice the number must be less than the warning above.
 mpirun -n "$SLURM_NTASKS" --bind-to none --mca odls_base_sigkill_timeout 120 \
   statewave check "$@" --checkpoint "$checkpoint" --checkpoint-every 300 &
 search=$!
