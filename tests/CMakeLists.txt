@@ -75,7 +75,7 @@ gtest_discover_tests(statewave-device-tests TEST_PREFIX OnDevice. DISCOVERY_MODE
 add_executable(statewave-standin ../host/cli/main.cpp)
 target_link_libraries(statewave-standin PRIVATE statewave_host statewave_standin)
 
-foreach(name process datasets gpu_check conformance random_machines batch bench install)
+foreach(name process datasets gpu_check conformance random_machines batch bench install checkpoint ranks)
   add_test(NAME scripts.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND Python3::Interpreter -B -m unittest -v tests/scripts/test_${name}.py)
   set_tests_properties(scripts.${name} PROPERTIES
