@@ -102,6 +102,7 @@ add_sources(statewave_compiler
   network/tree_builder.cpp
   network/variety.cpp
   process/compress.cpp
+  process/digest.cpp
   process/leaves.cpp
   process/normal_form.cpp
   process/parts.cpp

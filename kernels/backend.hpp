@@ -107,9 +107,13 @@ class Backend : public Explorer {
   [[nodiscard]] virtual bool load(Log& log, std::span<const u64> node_values,
                                   Capacity capacity) = 0;
 
-  // Must change the capacity of whatever was full. False when memory runs out; after that
+  // Must follow every wave that was full, on any rank, and give more to what was full here.
+  // False when memory runs out; after that
   // the set is lost, but the log can still be read with `least` and `contents`.
   [[nodiscard]] virtual bool resize(Capacity capacity) = 0;
+
+  // Frees the set, as a failed `resize` would.
+  virtual void drop_set() = 0;
 
   // The words of the successors that the last wave, which was not full, has for another rank.
   [[nodiscard]] virtual std::span<const u64> outgoing(u32 rank) = 0;

@@ -10,10 +10,10 @@ namespace statewave {
 // Numbers of states and tree nodes: those that a store has room for, or those that it holds.
 struct Capacity {
   u64 states = 0;
-  u64 nodes = 0;          // None for states of one word.
-  u32 bits = 64;          // Of such a state.
-  u64 window = ~u64{0};   // The most entries of the log that lie beside the set.
-  u64 outbox = 0;         // Words, for all ranks together.
+  u64 nodes = 0;         // None for states of one word.
+  u32 bits = 64;         // Of such a state.
+  u64 window = ~u64{0};  // The most entries of the log that lie beside the set.
+  u64 outbox = 0;        // Words, for all ranks together.
 
   [[nodiscard]] SetShape shape() const;
   [[nodiscard]] u64 set_bytes() const { return shape().word_count() * sizeof(u32); }

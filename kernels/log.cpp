@@ -52,8 +52,8 @@ void Log::keep_within(u64 entries) {
 
 // Without the mapping the entries would read as zeros, so nothing may go on.
 void Log::map_file() const {
-  if (on_disk_ != 0 && mmap(data(), on_disk_ * sizeof(u64), PROT_READ, MAP_SHARED | MAP_FIXED, file_,
-                            0) == MAP_FAILED) {
+  if (on_disk_ != 0 && mmap(data(), on_disk_ * sizeof(u64), PROT_READ, MAP_SHARED | MAP_FIXED,
+                            file_, 0) == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "cannot map the log in " + folder_);
   }
 }

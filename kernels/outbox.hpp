@@ -1,4 +1,5 @@
-// Successors that belong to other ranks. They travel as words, since each rank numbers its own nodes.
+// Successors that belong to other ranks. They travel as words, since each rank numbers its own
+// nodes.
 #pragma once
 
 #include "kernels/portable.hpp"

@@ -100,8 +100,8 @@ SW_SHARED u32 highest_bit(u32 value) {
 inline constexpr u64 kFirstHashFactor = 0x9E3779B97F4A7C15;
 inline constexpr u64 kSecondHashFactor = 0xD6E8FEB86659FD93;
 
-// Takes a fraction of 2^64 to the same fraction of the range, which is any 64-bit number. So a table
-// can have whatever size the memory budget leaves.
+// Takes a fraction of 2^64 to the same fraction of the range, which is any 64-bit number. So a
+// table can have whatever size the memory budget leaves.
 SW_SHARED u64 scale(u64 fraction, u64 range) {
 #ifdef __CUDA_ARCH__
   return __umul64hi(fraction, range);

@@ -14,7 +14,8 @@ SetShape SetShape::fitting(u64 keys, u32 bits, bool are_pairs) {
     const u64 needed = std::max({keys * 100 / (kLoadPercent * count) + 1, kLeastBuckets,
                                  u64{1} << (std::max(bits, kept) - kept)});
     if (best.buckets != 0 && best.buckets <= needed) continue;
-    const u32 most = std::min(kept + static_cast<u32>(std::countr_zero(std::bit_floor(needed))), 64U);
+    const u32 most =
+        std::min(kept + static_cast<u32>(std::countr_zero(std::bit_floor(needed))), 64U);
     best = {needed, count, tail, most, are_pairs ? most / 2 : 32};
   }
   return best;

@@ -9,8 +9,8 @@
 
 namespace statewave {
 
-// A bucket is a cache line. Each of its cells has a head of 32 bits. Where that is too little, there
-// are fewer cells, and their tails follow the heads.
+// A bucket is a cache line. Each of its cells has a head of 32 bits. Where that is too little,
+// there are fewer cells, and their tails follow the heads.
 inline constexpr u32 kBucketWords = 16;
 
 // A key on its way through the buckets.

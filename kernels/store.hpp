@@ -61,7 +61,7 @@ struct Store {
   u64 log_end = 0;
   Window sources;  // The keys that a kernel reads: a part of the log, or those picked.
   Outbox outbox;
-  u64* picked = nullptr;         // Keys for the host to look at, with room for a whole range.
+  u64* picked = nullptr;  // Keys for the host to look at, with room for a whole range.
   Counters* counters = nullptr;
   // The states from which a run can end, once by log index and once by position in the set.
   Bits marked_entries;

@@ -128,6 +128,31 @@ std::string Interpreter::name_of(Term term) {
   return clipped(name);
 }
 
+u64 Interpreter::digest(Numbered kind, u32 number) {
+  if (kind == Numbered::kEvent)
+    return number < process::kFirstVisible ? number : digest(event(number));
+  const Numbering& numbering = kind == Numbered::kClosure ? closures_
+                               : kind == Numbered::kSet   ? sets_
+                                                          : relation_keys_;
+  return digest(numbering.items[number]);
+}
+
+// A set of processes is in the order of their numbers, so its members' order must not count.
+u64 Interpreter::digest(const Value* value) {
+  if (value->normal != nullptr) value = value->normal;
+  if (value->kind == Value::kProcess) return terms_.digest(static_cast<Term>(value->number));
+  if (const auto known = digests_.find(value); known != digests_.end()) return known->second;
+  poll();
+  u64 hash = process::combine(value->kind, static_cast<u64>(value->number));
+  if (const Node* node = value->node) {
+    hash = process::combine(hash, u64{node->place.begin} << 32 | node->place.end);
+  }
+  for (const Value* item : value->items) {
+    hash = value->kind == Value::kSet ? hash + digest(item) : process::combine(hash, digest(item));
+  }
+  return digests_[value] = process::combine(hash, 0);
+}
+
 void Interpreter::poll() {
   at(*subject_, [&] { heap_.tick(); });
 }

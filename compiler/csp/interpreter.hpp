@@ -38,6 +38,7 @@ class Interpreter final : public process::Language {
   std::string show_event(process::Event number) override { return show(event(number)); }
   std::string show_closure(u32 closure) override;
   std::string name_of(process::Term term) override;
+  u64 digest(Numbered kind, u32 number) override;
   void poll() override;
 
  private:
@@ -101,6 +102,7 @@ class Interpreter final : public process::Language {
   u32 set_at(const Node& node, Scope scope);
   u32 relation(const Node& pairs, Scope scope, bool is_inverse);
   void fill(Offer& offer, std::size_t field, Value* start, Scope scope);
+  u64 digest(const Value* value);
   const Values& inputs(Value* start, bool is_last);
 
   std::unique_ptr<Script> script_;
@@ -113,6 +115,7 @@ class Interpreter final : public process::Language {
   Numbering relation_keys_;
   std::deque<Relation> relations_;
   std::map<std::pair<Value*, bool>, Values> inputs_;
+  std::unordered_map<const Value*, u64> digests_;
   std::unordered_map<process::Term, std::pair<std::string_view, Items>> names_;
 };
 

@@ -95,8 +95,9 @@ class Evaluator {
   // How much of each of the evaluator's lists is in a checkpoint. It starts empty.
   using Bookmark = std::vector<u64>;
 
-  // What has been numbered or noted since the bookmark, which moves on. Restoring these in turn
-  // gives a fresh evaluator of the same model the same numbers for values, or throws Misread.
+  // What has been numbered or noted since the bookmark, or a part of it: all has been given once
+  // the bookmark no longer moves. Restoring these in turn gives a fresh evaluator of the same model
+  // the same numbers for values, or throws Misread.
   [[nodiscard]] virtual Numbers save(Bookmark& bookmark) const = 0;
   virtual void restore(NumberReader& reader, Bookmark& bookmark) = 0;
 

@@ -173,9 +173,12 @@ std::string Terms::show(Term term, u32 depth) {
       return show(node.right, depth);
     case Kind::kInternal:
     case Kind::kChoice: {
-      std::vector<std::string> parts(list(node.data).size());
-      for (u32 i = 0; i < std::min<u64>(parts.size(), kDeepest); ++i)
-        parts[i] = part(list(node.data)[i]);
+      std::vector<Term> operands = list(node.data);
+      if (shows_by_digest_) {
+        std::ranges::sort(operands, {}, [this](Term operand) { return digest(operand); });
+      }
+      std::vector<std::string> parts(operands.size());
+      for (u32 i = 0; i < std::min<u64>(parts.size(), kDeepest); ++i) parts[i] = part(operands[i]);
       return bracket(list_some(parts, kDeepest, node.kind == Kind::kChoice ? " [] " : " |~| "));
     }
     case Kind::kThen:

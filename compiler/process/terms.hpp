@@ -48,9 +48,17 @@ class Language {
   virtual std::string show_closure(u32 closure) = 0;
   virtual std::string name_of(Term term) = 0;  // Empty if it has none.
 
+  // A hash of what the number stands for, whatever the order in which things were numbered.
+  enum class Numbered : u8 { kClosure, kSet, kRelation, kEvent };
+  virtual u64 digest(Numbered kind, u32 number) = 0;
+
   // Called in long or deep work. It throws to stop that.
   virtual void poll() = 0;
 };
+
+inline u64 combine(u64 hash, u64 part) {
+  return hash_to_range(hash * kSecondHashFactor + part + 1, ~u64{0});
+}
 
 // How the two sides of a parallel composition meet.
 struct Meeting {
@@ -151,6 +159,12 @@ class Terms {
   // What a renaming makes of an event.
   std::span<const Event> renamed(u32 relation, const Event& event);
 
+  // As in Language.
+  u64 digest(Term term);
+
+  // For when races decide the numbers of terms, which otherwise order the operands of a choice.
+  void show_in_order_of_digests() { shows_by_digest_ = true; }
+
   std::string show(Term term, u32 depth = 0);
   std::string show_event(Event event);
 
@@ -165,6 +179,7 @@ class Terms {
   };
 
   Term add(Node node);
+  u64 digest_data(const Node& node);
   Steps compute(Term term);
   Steps choose(const Node& node);
   Steps follow(const Node& node);
@@ -186,6 +201,8 @@ class Terms {
   std::deque<Graph> graphs_;
   std::vector<InputError> errors_;
   std::unordered_map<Term, Term> resolved_;
+  std::unordered_map<Term, u64> digests_;
+  bool shows_by_digest_ = false;
   std::vector<std::vector<u8>> membership_;  // By set and event: unknown, no or yes.
 };
 

@@ -26,8 +26,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 // posix_spawn cannot ask for a signal at the parent's death. Between fork and exec there are only
 // system calls, since the CUDA runtime may have threads.
 Child::Child(Launch launch) {
-  const Descriptor input("/dev/null", O_RDONLY);
-  const Descriptor log(launch.log, O_WRONLY | O_CREAT | O_TRUNC);
+  const File input("/dev/null", O_RDONLY);
+  const File log(launch.log, O_WRONLY | O_CREAT | O_TRUNC);
   const std::vector<char*> arguments = pointers_to(launch.arguments);
   const std::vector<char*> environment = pointers_to(launch.environment);
   const pid_t parent = getpid();

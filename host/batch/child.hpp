@@ -37,7 +37,7 @@ class Child {
   [[nodiscard]] std::string output() const;
 
  private:
-  Descriptor output_ = Descriptor::in_memory();
+  File output_ = File::in_memory();
   pid_t id_ = 0;
   std::optional<int> status_;
 };

@@ -1,36 +1,12 @@
-// Files that several processes, on several machines, may read and write at once.
+// The files of a batch, and their names.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
+#include "host/system/files.hpp"
 
 namespace statewave::batch {
 
-// An open file. It is closed in any program that this one starts.
-class Descriptor {
- public:
-  // Both throw std::system_error.
-  Descriptor(const std::filesystem::path& path, int flags);
-  static Descriptor in_memory();
-
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
-
-  [[nodiscard]] int get() const { return number_; }
-
- private:
-  Descriptor(int number, const std::string& name);
-
-  int number_;
-};
-
 // Empty if the file cannot be read.
 std::string contents_of(const std::filesystem::path& path);
-
-// A reader sees the old file or the new one, whole, even after a crash. Throws std::system_error.
-void write_atomically(const std::filesystem::path& path, std::string_view text);
 
 // A plain name stays as it is. Any other loses what a shell or a path would read, and gains a
 // digest that keeps it apart.

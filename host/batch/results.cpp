@@ -132,7 +132,7 @@ void Results::save(const Job& job, const Record& record, std::string_view output
 // Under the lock, the shard that writes last has also read last. Where the file system has no
 // locks, the files are still whole, and --summary brings them up to date.
 std::vector<Record> Results::summarise(const std::vector<Job>& jobs) {
-  const Descriptor lock(folder_ / ".lock", O_RDWR | O_CREAT);
+  const File lock(folder_ / ".lock", O_RDWR | O_CREAT);
   flock(lock.get(), LOCK_EX);
   digests_.clear();
   std::vector<Record> records;

@@ -125,11 +125,7 @@ void Archive::write_manifest(const Files& files) const {
     manifest["records"][name] = {{"bytes", extent.bytes}, {"checksum", extent.checksum}};
   }
   manifest["checksum"] = digest_of(text_of(manifest));
-  const std::filesystem::path partial = folder_ / (std::string(kManifest) + ".partial");
-  const File file(partial, O_WRONLY | O_CREAT | O_TRUNC);
-  file.write(0, text_of(manifest, 2) + '\n');
-  file.sync();
-  rename(partial, folder_ / kManifest);
+  write_atomically(folder_ / kManifest, text_of(manifest, 2) + '\n');
 }
 
 void Archive::verify(const std::string& name, Extent extent) const {
@@ -217,6 +213,9 @@ bool Archive::commit(const std::function<void()>& work) {
 void Archive::sweep() const {
   std::error_code unknown;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, unknown)) {
+    if (entry.path().extension() == ".partial" && entry.path().stem().stem() == kManifest) {
+      remove(entry.path(), unknown);
+    }
     if (entry.path().extension() != kRecordsExtension) continue;
     const auto named = files_.find(entry.path().stem());
     if (named == files_.end()) {

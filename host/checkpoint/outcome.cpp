@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "host/checkpoint/records.hpp"
+
 // A list of no item or one.
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -34,14 +36,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SearchResult, verdict, stop, obs
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelSummary::Component, name, states)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelSummary, components, bits, rules, tables,
                                                 has_evaluator)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostic, message, file, line, column,
-                                                before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Diagnostic, message, file, line, column, before,
+                                                after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outcome, result, model, warnings)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
-
-constexpr u64 kOutcomeRecord = 6;
 
 std::string outcome_name(const std::string& search) {
   return search + "-outcome";
@@ -49,22 +49,28 @@ std::string outcome_name(const std::string& search) {
 
 }  // namespace
 
-void save_outcome(Archive& archive, const std::string& search, const Outcome& outcome) {
+void save_outcome(Archive& archive, const std::string& search, const Network& network,
+                  const Outcome& outcome) {
   archive.commit([&] {
     std::string bytes;
     nlohmann::json::to_cbor(outcome, bytes);
     Numbers numbers;
     put_bytes(numbers, bytes);
-    archive.append(outcome_name(search), kOutcomeRecord, numbers);
+    archive.append(outcome_name(search), kFingerprint, Numbers{fingerprint(network)});
+    archive.append(outcome_name(search), kOutcome, numbers);
     archive.drop(search);
   });
 }
 
-std::optional<Outcome> find_outcome(const Archive& archive, const std::string& search) {
+std::optional<Outcome> find_outcome(const Archive& archive, const std::string& search,
+                                    const Network& network) {
   std::optional<Outcome> outcome;
   archive.for_each_record(outcome_name(search), [&](const Archive::Record& record) {
     const Numbers numbers = record.read();
-    outcome = nlohmann::json::from_cbor(NumberReader(numbers).bytes()).get<Outcome>();
+    NumberReader reader(numbers);
+    if (record.kind == kFingerprint) confirm_fingerprint(archive, reader, network);
+    if (record.kind != kOutcome) return;
+    outcome = nlohmann::json::from_cbor(reader.bytes()).get<Outcome>();
     for (Diagnostic& warning : outcome->warnings) warning.severity = Diagnostic::kWarning;
     outcome->result.resumed_states = outcome->result.counts.states;
   });

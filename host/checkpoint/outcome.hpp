@@ -1,6 +1,7 @@
 // A search that has ended. A checkpoint keeps what it found in place of its states.
 #pragma once
 
+#include "compiler/network/network.hpp"
 #include "host/checkpoint/archive.hpp"
 #include "host/report/report.hpp"
 
@@ -13,7 +14,9 @@ struct Outcome {
 };
 
 // `search` is the name of the search's own records, which are dropped.
-void save_outcome(Archive& archive, const std::string& search, const Outcome& outcome);
-std::optional<Outcome> find_outcome(const Archive& archive, const std::string& search);
+void save_outcome(Archive& archive, const std::string& search, const Network& network,
+                  const Outcome& outcome);
+std::optional<Outcome> find_outcome(const Archive& archive, const std::string& search,
+                                    const Network& network);
 
 }  // namespace statewave

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <iostream>
 
 #include "host/batch/batch.hpp"
@@ -13,12 +14,22 @@ namespace {
 
 std::atomic<bool> interrupted;
 
-// The first signal asks for the totals so far, and a second one ends the process.
-void catch_once(int signal) {
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(signal, &action, nullptr);
+// A signal asks for the totals so far, and a later one ends the process. Some tools, such as
+// timeout, send two at once, and those count as one.
+void on_signal(int number) {
+  constexpr long kSameMilliseconds = 500;
+  static std::atomic<long> first;
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  const long milliseconds = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+  long earlier = 0;
+  interrupted = true;
+  if (first.compare_exchange_strong(earlier, milliseconds) ||
+      milliseconds - earlier < kSameMilliseconds) {
+    return;
+  }
+  std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 unsigned terminal_columns() {
@@ -30,9 +41,9 @@ unsigned terminal_columns() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  catch_once(SIGINT);
-  catch_once(SIGTERM);
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then like a full disk.
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
+  std::signal(SIGXFSZ, SIG_IGN);    // A limit on the size of files is then like a full disk.
   prctl(PR_SET_NAME, "statewave");  // Or 'top' would show a job of a batch as "exe".
   const std::span<const char* const> arguments(argv, static_cast<std::size_t>(argc));
   const statewave::Console console{std::cout, std::cerr, terminal_columns(), &interrupted};

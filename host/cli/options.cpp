@@ -27,7 +27,8 @@ cxxopts::Options describe_options() {
       "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
       "scope\n"
       "  statewave batch JOBS.toml -o DIR           run many checks; see 'statewave batch --help'\n"
-      "  statewave bench                            measure this machine; see 'statewave bench --help'");
+      "  statewave bench                            measure this machine; see 'statewave bench "
+      "--help'");
   options.set_width(100);
   const auto text = [] { return cxxopts::value<std::string>(); };
   auto add = options.add_options();
@@ -35,7 +36,8 @@ cxxopts::Options describe_options() {
   add("backend", "Where to search (default: auto)", text(), "auto|cpu|gpu");
   add("threads", "CPU threads (default: the cores this process may use)", text(), "N");
   add("memory", "Memory to use, such as 8G (default: most of what is free)", text(), "SIZE");
-  add("spill", "Where states go when memory is short (default: $TMPDIR, or /var/tmp)", text(), "DIR");
+  add("spill", "Where states go when memory is short (default: $TMPDIR, or /var/tmp)", text(),
+      "DIR");
   add("checkpoint", "Save the search here now and then, and resume it from here", text(), "DIR");
   add("checkpoint-every", "The least time between two saves (default: 10)", text(), "SECONDS");
   add("max-states", "Stop when there are more states than this", text(), "N");
@@ -141,8 +143,7 @@ Options::Command command_named(std::string_view word) {
   if (word == "info") return Options::kInfo;
   if (word == "export") return Options::kExport;
   if (word == "eval") return Options::kEval;
-  throw UsageError(fmt::format(
-      "there is no command '{}'; --help lists the commands", word));
+  throw UsageError(fmt::format("there is no command '{}'; --help lists the commands", word));
 }
 
 void check_export(Options& options) {

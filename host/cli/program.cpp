@@ -45,7 +45,8 @@ Numbers describe_command(std::span<const char* const> arguments) {
   return numbers;
 }
 
-// Only rank 0 reads a model. Its verdict must not pass for that of a command that another was given.
+// Only rank 0 reads a model. Its verdict must not pass for that of a command that another was
+// given.
 void confirm_same_command(Transport& ranks, std::span<const char* const> arguments) {
   bool is_same = true;
   for (u32 rank = 1; rank < ranks.rank().count; ++rank) {
@@ -145,14 +146,16 @@ class Run {
         within_limits(options, [&] { return plan_tasks(options.files.front(), context_); });
     if (!options.checkpoint.empty()) {
       checkpoint_.emplace(options.checkpoint, Subject{context_.inputs, telling_options(options)},
-                          options.checkpoint_interval,
-                          [this](std::string text) { show({Diagnostic::kWarning, std::move(text)}); });
+                          options.checkpoint_interval, [this](std::string text) {
+                            show({Diagnostic::kWarning, std::move(text)});
+                          });
     }
     if (tasks.empty()) report_.model.emplace();
     report_.search.resources.on_gpu = options.search.engine.backend == BackendChoice::kGpu;
-    SearchResult result =
-        run_tasks(tasks, {[&](const std::function<void()>& work) { within_limits(options, work); },
-                          [&](const Model& model, SearchNumber number) { return settle(options, model, number); }});
+    SearchResult result = run_tasks(
+        tasks,
+        {[&](const std::function<void()>& work) { compile(options, work); },
+         [&](const Model& model, SearchNumber number) { return settle(options, model, number); }});
     if (result.resources.processor.empty()) {
       result.resources.memory_budget = report_.search.resources.memory_budget;
     }
@@ -167,18 +170,29 @@ class Run {
     }
   }
 
+  void compile(const Options& options, const std::function<void()>& work) {
+    const bool was_unbroken = std::exchange(is_unbroken_, false);
+    within_limits(options, work);
+    is_unbroken_ = was_unbroken;
+  }
+
   // Searches, unless the checkpoint has the outcome already.
   SearchResult settle(const Options& options, const Model& model, SearchNumber number) {
     show_warnings();
     const std::string name = fmt::format("search-{}-{}", number.task, number.round);
-    std::optional<Outcome> outcome = checkpoint_ ? find_outcome(*checkpoint_, name) : std::nullopt;
+    Archive* const archive = checkpoint_ && is_unbroken_ ? &*checkpoint_ : nullptr;
+    std::optional<Outcome> outcome =
+        archive != nullptr ? find_outcome(*archive, name, model.network) : std::nullopt;
     if (!outcome) {
-      SearchResult result = explore(options, model, name);
+      if (model.network.deepen) is_unbroken_ = false;
+      SearchResult result = explore(options, model, archive, name);
       if (model.network.evaluator) model.network.evaluator->add_warnings(context_);
       ModelSummary summary = summarise(model, result);
       outcome = {std::move(result), std::move(summary), std::move(context_.warnings)};
-      if (checkpoint_ && outcome->result.is_final && options.command != Options::kExport) {
-        save_outcome(*checkpoint_, name, *outcome);
+      if (archive != nullptr && outcome->result.is_final) {
+        is_unbroken_ = true;
+        if (options.command != Options::kExport)
+          save_outcome(*archive, name, model.network, *outcome);
       }
     }
     context_.warnings = std::move(outcome->warnings);
@@ -188,16 +202,18 @@ class Run {
     return std::move(outcome->result);
   }
 
-  SearchResult explore(const Options& options, const Model& model, const std::string& name) {
+  SearchResult explore(const Options& options, const Model& model, Archive* archive,
+                       const std::string& name) {
     const double start = clock_.seconds();
     ProgressDisplay display(console_.err, console_.columns);
     SearchOptions settings = options.search;
-    settings.engine = engine_options(options, ranks_ != nullptr ? ranks_->neighbours() : Neighbours());
+    settings.engine =
+        engine_options(options, ranks_ != nullptr ? ranks_->neighbours() : Neighbours());
     if (ranks_ != nullptr) {
       settings.make_engine = std::bind_front(make_team_engine, std::ref(*ranks_));
       settings.gathering_bytes = memory_left(options);
     }
-    settings.checkpoint = checkpoint_ ? &*checkpoint_ : nullptr;
+    settings.checkpoint = archive;
     settings.checkpoint_name = name;
     settings.time_limit -= start;
     settings.interrupt = console_.interrupt;
@@ -241,6 +257,9 @@ class Run {
   Report report_;
   u64 most_states_ = 0;  // The report describes the model of the largest search.
   std::optional<Archive> checkpoint_;
+  // A script's tasks share their numbering. Once one has not been compiled as far as in an unbroken
+  // run, the later ones are other networks than the checkpoint's, and go without it.
+  bool is_unbroken_ = true;
   std::optional<StateSpace> space_;
   std::optional<int> status_;  // Where it is not that of the verdict.
 };

@@ -22,7 +22,6 @@ EngineOptions engine_options(const Options& options, Neighbours neighbours) {
       options.threads.value_or(std::max(available_cores() / neighbours.on_same_cores, 1U));
   engine.cpu.free_bytes = memory_left(options, neighbours.count);
   engine.gpu_turn = neighbours.place;
-  engine.gpu_sharers = neighbours.count;
   if (options.memory) engine.device_memory = *options.memory;
   const char* temporary = std::getenv("TMPDIR");
   if (temporary != nullptr && *temporary != 0) engine.spill_folder = temporary;

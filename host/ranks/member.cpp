@@ -75,7 +75,8 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     case Request::kFinishLoad:
       if (!arriving_) throw std::bad_alloc();
-      engine().finish_load(*std::exchange(arriving_, std::nullopt), static_cast<u32>(request.number),
+      engine().finish_load(*std::exchange(arriving_, std::nullopt),
+                           static_cast<u32>(request.number),
                            [&] { tables_.header = take_plain<TableHeader>(reader); });
       used_ = engine().explorer().used();
       break;
@@ -93,7 +94,8 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     case Request::kPick:
       follow_trees(reader);
-      put_plain(results, Wave{.picked = engine().explorer().pick(request.range, take_query(reader))});
+      put_plain(results,
+                Wave{.picked = engine().explorer().pick(request.range, take_query(reader))});
       break;
     case Request::kRead:
       engine().explorer().read(request.range, results);
@@ -106,8 +108,9 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     case Request::kResources: {
       const Resources own = engine().resources();
-      put_plain(results, Holdings{u64{own.on_gpu}, own.memory_budget, own.store_bytes, own.set_bytes,
-                                  own.disk_bytes, peak_resident_bytes(), sent_bytes_});
+      put_plain(results,
+                Holdings{u64{own.on_gpu}, own.memory_budget, own.store_bytes, own.set_bytes,
+                         own.disk_bytes, peak_resident_bytes(), sent_bytes_});
       break;
     }
     case Request::kClose:

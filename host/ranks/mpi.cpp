@@ -19,7 +19,8 @@ namespace {
 
 #ifdef STATEWAVE_HAS_MPI
 
-// MPI's own waits spin. A rank that waits for the compiler or the evaluator must leave them its core.
+// MPI's own waits spin. A rank that waits for the compiler or the evaluator must leave them its
+// core.
 template <class Test>
 void wait_until(Test is_done) {
   constexpr double kSpinSeconds = 0.002;

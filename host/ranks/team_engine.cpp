@@ -153,7 +153,8 @@ class TeamEngine final : public Engine, Explorer {
   void read_picked(Range part, std::vector<u64>& words) override {
     ask({Request::kReadPicked, 0, part}, {}, &picked_);
     words.clear();
-    for (const std::span<const u64> own : results_) words.insert(words.end(), own.begin(), own.end());
+    for (const std::span<const u64> own : results_)
+      words.insert(words.end(), own.begin(), own.end());
   }
 
   // Sends each state of the feed to its rank, and returns where they went.

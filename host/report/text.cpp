@@ -76,10 +76,11 @@ std::string describe_stop(const Report& report) {
     case Stop::kUndecidable:
       return fmt::format("Cannot decide: {}.", printable(search.obstacle));
     default:
-      return fmt::format("Out of {}memory {}, with {} allowed{}.", search.resources.on_gpu ? "GPU " : "",
+      return fmt::format("Out of {}memory {}, with {} allowed{}.",
+                         search.resources.on_gpu ? "GPU " : "",
                          report.model ? "for states" : "while compiling",
                          format_bytes(search.resources.memory_budget),
- search.obstacle.empty() ? "" : "; " + printable(search.obstacle));
+                         search.obstacle.empty() ? "" : "; " + printable(search.obstacle));
   }
 }
 
@@ -87,20 +88,23 @@ std::string render_totals(const Report& report) {
   const SearchResult& search = report.search;
   const bool partial = !search.is_explored;
   std::string memory = format_bytes(report.peak_bytes);
-  if (search.resources.on_gpu) memory += fmt::format(" and {} on the GPU", format_bytes(search.resources.store_bytes));
+  if (search.resources.on_gpu)
+    memory += fmt::format(" and {} on the GPU", format_bytes(search.resources.store_bytes));
   if (search.resources.disk_bytes != 0) {
     memory += fmt::format(" and {} on disk", format_bytes(search.resources.disk_bytes));
   }
   std::string resumed;
   if (search.resumed_states != 0) {
-    resumed = fmt::format("Resumed from the checkpoint at {}.\n", counted(search.resumed_states, "state"));
+    resumed = fmt::format("Resumed from the checkpoint at {}.\n",
+                          counted(search.resumed_states, "state"));
   }
   return resumed + fmt::format("{}, {}, {} {}; {:.3f} s, {}\nRan on the {} ({}): {}.\n",
-                     counted(search.counts.states, "state"),
-                     counted(search.counts.transitions, "transition"),
-                     partial ? "up to the last whole level at depth" : "depth",
-                     with_commas(search.counts.depth), report.total_seconds, memory,
-                     search.resources.on_gpu ? "GPU" : "CPU", search.resources.processor, search.resources.backend_reason);
+                               counted(search.counts.states, "state"),
+                               counted(search.counts.transitions, "transition"),
+                               partial ? "up to the last whole level at depth" : "depth",
+                               with_commas(search.counts.depth), report.total_seconds, memory,
+                               search.resources.on_gpu ? "GPU" : "CPU", search.resources.processor,
+                               search.resources.backend_reason);
 }
 
 }  // namespace

@@ -17,8 +17,7 @@ struct EngineOptions {
   BackendChoice backend = BackendChoice::kAuto;
   CpuOptions cpu;
   GpuOptions gpu;
-  u32 gpu_turn = 0;  // See probe_gpu. The ranks that take turns divide a device that they share.
-  u32 gpu_sharers = 1;
+  u32 gpu_turn = 0;             // See probe_gpu.
   u64 device_memory = ~u64{0};  // The most to take on a GPU, whatever it has free.
   std::string spill_folder = "/var/tmp";
   Capacity initial{.states = 5120, .nodes = 4096, .outbox = 4096};  // The outbox, for each rank.
@@ -42,7 +41,7 @@ class Engine {
   // Goes on with the distinct states of a feed, which may read those that are here now. `levels`
   // are any that it has not been told of. `change` is called once the old states are not needed,
   // and gives the tables the layout. Throws std::bad_alloc: before the change if the budget is
-  // plainly too small, and otherwise after it, with the states lost.
+  // plainly too small, when the old states can still be read, and otherwise with the states lost.
   virtual void load(const Layout& layout, std::span<const Range> levels, const StateFeed& feed,
                     const std::function<void()>& change) = 0;
 

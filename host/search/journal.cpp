@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/network/fingerprint.hpp"
+#include "host/checkpoint/records.hpp"
 
 namespace statewave {
 namespace {
-
-// These numbers are in users' files.
-enum RecordKind : u8 { kFingerprint = 1, kLayout = 2, kStates = 3, kValues = 4, kMilestone = 5 };
 
 Numbers describe_layout(const Layout& layout) {
   Numbers numbers{layout.words};
@@ -42,7 +39,11 @@ void Journal::append_news(const Milestone& milestone, Engine& engine,
   const u64 first = saved_levels_ == 0 ? 0 : milestone.levels[saved_levels_ - 1].end;
   read_states(engine.explorer(), layout().words, {first, milestone.levels.back().end},
               [&](std::span<const u64> states) { append(kStates, states); });
-  if (supplier_ != nullptr) append(kValues, model_.network.evaluator->save(bookmark));
+  for (bool more = supplier_ != nullptr; more;) {
+    const Evaluator::Bookmark before = bookmark;
+    append(kValues, model_.network.evaluator->save(bookmark));
+    more = bookmark != before;
+  }
   append(kMilestone, describe(milestone, engine));
 }
 
@@ -59,7 +60,8 @@ Numbers Journal::describe(const Milestone& milestone, Engine& engine) const {
     if (now[label] || milestone.fired[label]) fired.push_back(label);
   }
   put_list(numbers, fired);
-  const Supplier::History history = supplier_ != nullptr ? supplier_->history() : Supplier::History();
+  const Supplier::History history =
+      supplier_ != nullptr ? supplier_->history() : Supplier::History();
   numbers.insert(numbers.end(),
                  {history.most_writes, history.totals.answers, history.totals.transitions});
   const std::size_t expanded = milestone.levels.size() - (milestone.is_explored ? 0 : 1);
@@ -127,9 +129,7 @@ bool Journal::restore(Milestone& milestone, Engine& engine, const std::function<
     poll();
     const Numbers numbers = record.read();
     NumberReader reader(numbers);
-    if (record.kind == kFingerprint && reader.next() != fingerprint(model_.network)) {
-      throw Misread("the model compiles to other tables");
-    }
+    if (record.kind == kFingerprint) confirm_fingerprint(archive_, reader, model_.network);
     if (record.kind == kLayout && supplier_ != nullptr) supplier_->recall(read_layout(reader));
     if (record.kind == kValues) model_.network.evaluator->restore(reader, bookmark_);
     if (record.kind == kMilestone) read_milestone(reader, saved);

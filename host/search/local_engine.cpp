@@ -37,9 +37,7 @@ std::unique_ptr<Backend> LocalEngine::make_backend(bool on_gpu) const {
 }
 
 u64 LocalEngine::budget_of(const Backend& backend, bool on_gpu) const {
-  if (!on_gpu) return backend.free_bytes();
-  const u32 sharers = (options_.gpu_sharers - 1) / std::max(count_gpus(), 1U) + 1;
-  return std::min(backend.free_bytes() / sharers, options_.device_memory);
+  return std::min(backend.free_bytes(), on_gpu ? options_.device_memory : ~u64{0});
 }
 
 u64 LocalEngine::spare_host_bytes() const {
@@ -54,8 +52,11 @@ void LocalEngine::load(const Layout& layout, std::span<const Range> /*levels*/,
   finish_load(std::move(states), layout.bits, change);
 }
 
-FoldedStates LocalEngine::begin_load(u32 words) const {
-  const u64 bytes = std::max(spare_host_bytes() / 2, host_budget() / 32);
+// The new states take the room of the old set.
+FoldedStates LocalEngine::begin_load(u32 words, u64 taken) {
+  if (backend_) backend_->drop_set();
+  const u64 spare = spare_host_bytes() + (backend_ && !on_gpu_ ? capacity_.set_bytes() : 0);
+  const u64 bytes = std::max(less(spare, taken) / 4, host_budget() / 32);
   return {words, options_.spill_folder, bytes / sizeof(u64)};
 }
 
@@ -93,7 +94,8 @@ bool LocalEngine::set_aside(u64 bytes) {
   if (on_gpu_) return bytes <= host_budget() / 2;
   if (bytes + capacity_.bytes() <= host_budget()) return true;
   const std::optional<Capacity> next = fit_capacity(capacity_, explorer().used(), store_budget());
-  return next && next->states == capacity_.states && next->nodes == capacity_.nodes && resize(*next);
+  return next && next->states == capacity_.states && next->nodes == capacity_.nodes &&
+         resize(*next);
 }
 
 bool LocalEngine::resize(Capacity capacity) {
@@ -118,7 +120,7 @@ bool LocalEngine::grow_early() {
   const u64 full = (is_tight(used.states, capacity_.states) ? u64{kStatesFull} : 0) |
                    (is_tight(used.nodes, capacity_.nodes) ? u64{kNodesFull} : 0);
   const std::optional<Capacity> next = plan_growth(capacity_, used, full, store_budget());
-  return full == 0 || !next || resize(*next);
+  return resize(full != 0 && next ? *next : capacity_);
 }
 
 void LocalEngine::begin_level(u64 width) {

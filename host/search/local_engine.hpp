@@ -16,14 +16,16 @@ class LocalEngine final : public Engine {
   void load(const Layout& layout, std::span<const Range> levels, const StateFeed& feed,
             const std::function<void()>& change) override;
 
-  // The two halves of `load`, for states that arrive bit by bit.
-  [[nodiscard]] FoldedStates begin_load(u32 words) const;
+  // The two halves of `load`, for states that arrive bit by bit. `taken` is memory that only the
+  // change will free.
+  [[nodiscard]] FoldedStates begin_load(u32 words, u64 taken = 0);
   void finish_load(FoldedStates states, u32 bits, const std::function<void()>& change);
 
   [[nodiscard]] bool set_aside(u64 bytes) override;
   [[nodiscard]] bool grow(u64 full) override;
 
-  // Grows what is nearly full, if the budget allows. False when memory runs out even so.
+  // For a wave that another rank found full. Grows what is nearly full here, if the budget allows.
+  // False when memory runs out even so.
   [[nodiscard]] bool grow_early();
 
   void begin_level(u64 width) override;

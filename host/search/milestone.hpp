@@ -15,9 +15,9 @@ struct Finding {
 };
 
 struct Milestone {
-  std::vector<Range> levels;  // Those that are whole. All but the last have been expanded.
-  bool is_explored = false;   // So has the last.
-  u64 transitions = 0;        // Of the levels that have been expanded.
+  std::vector<Range> levels;        // Those that are whole. All but the last have been expanded.
+  bool is_explored = false;         // So has the last.
+  u64 transitions = 0;              // Of the levels that have been expanded.
   std::map<u32, Finding> findings;  // By check.
   std::vector<bool> fired;          // By label, besides those that the engine knows of.
 };

@@ -64,7 +64,8 @@ class Search {
 
   [[nodiscard]] std::vector<bool> fired_labels() const {
     std::vector<bool> fired = engine_->fired_labels();
-    std::transform(fired.begin(), fired.end(), milestone_.fired.begin(), fired.begin(), std::logical_or());
+    std::transform(fired.begin(), fired.end(), milestone_.fired.begin(), fired.begin(),
+                   std::logical_or());
     return fired;
   }
 
@@ -237,18 +238,17 @@ class Search {
     if (auto* local = dynamic_cast<LocalEngine*>(engine_.get())) return *local;
     EngineOptions options = options_.engine;
     options.cpu.free_bytes = std::max(options.cpu.free_bytes, options_.gathering_bytes);
-    options.gpu_sharers = 1;
     auto made = std::make_unique<LocalEngine>(tables(), options);
     LocalEngine& local = *made;
-    const auto feed = [this](const StateSink& sink) {
-      read_states(explorer(), layout().words, {0, counts().states}, [&](std::span<const u64> states) {
-        keep_up();
-        sink(states);
-      });
-    };
-    local.load(layout(), levels_, feed, [&] {
+    shared_ = engine_->resources();
+    FoldedStates states =
+        local.begin_load(layout().words, shared_->store_bytes / shared_->ranks.size());
+    read_states(explorer(), layout().words, {0, counts().states}, [&](std::span<const u64> words) {
+      keep_up();
+      states.add(words);
+    });
+    local.finish_load(std::move(states), layout().bits, [&] {
       milestone_.fired = fired_labels();
-      shared_ = engine_->resources();
       engine_ = std::move(made);
     });
     local.begin_level(std::ranges::max(levels_, {}, &Range::size).size());
@@ -288,8 +288,7 @@ class Search {
     const Network& network = model_.network;
     const auto check = std::ranges::find(checks(), Check::kDiverges, &Check::trigger);
     const std::optional<u32> hidden = network.labels.find(network.hidden_label);
-    if (!options_.on_graph &&
-        (check == checks().end() || !hidden || !fired_labels()[*hidden])) {
+    if (!options_.on_graph && (check == checks().end() || !hidden || !fired_labels()[*hidden])) {
       return Stop::kNone;
     }
     StateGraph graph(model_, gather(), supplier_.get(), levels_, [this] { keep_up(); });

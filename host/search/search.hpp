@@ -40,7 +40,8 @@ struct SearchOptions {
   std::function<void(StateSpace)> on_graph;
 };
 
-// Throws DeviceError, InputError for a checkpoint that does not fit, and std::logic_error for a trace that does not replay.
+// Throws DeviceError, InputError for a checkpoint that does not fit, and std::logic_error for a
+// trace that does not replay.
 SearchResult search(const Model& model, const SearchOptions& options);
 
 }  // namespace statewave

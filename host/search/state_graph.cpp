@@ -27,8 +27,7 @@ StateGraph::StateGraph(const Model& model, LocalEngine& engine, Supplier* suppli
       poll_(std::move(poll)),
       contents_(engine.explorer().contents()),
       budget_(engine.spare_host_bytes()) {
-  const u64 taken =
-      kBytesPerState * contents_.log.size();
+  const u64 taken = kBytesPerState * contents_.log.size();
   if (taken > budget_ || contents_.log.size() >= ~u32{0} - 2) throw std::bad_alloc();
   budget_ -= taken;
 }
@@ -67,8 +66,7 @@ u32 StateGraph::number_of(std::span<const u64> state) const {
   for (u64 cell = home_of(state); cells_[cell] != 0; cell = (cell + 1) & (cells_.size() - 1)) {
     const u64 key = contents_.log[cells_[cell] - 1];
     u32 word = 0;
-    while (word < layout_.words &&
-           state[word] == contents_.word_of(key, word)) {
+    while (word < layout_.words && state[word] == contents_.word_of(key, word)) {
       ++word;
     }
     if (word == layout_.words) return cells_[cell] - 1;
@@ -89,7 +87,8 @@ Graph StateGraph::find_edges(std::optional<u32> only_label) {
     poll_();
     if (graph.edges.size() * kBytesPerEdge > budget_) throw std::bad_alloc();
     words.clear();
-    contents_.unfold(contents_.log.subspan(begin, std::min(kSlice, contents_.log.size() - begin)), words);
+    contents_.unfold(contents_.log.subspan(begin, std::min(kSlice, contents_.log.size() - begin)),
+                     words);
     const TableView tables =
         (supplier_ != nullptr ? supplier_->tables_for(engine_, words) : model_.tables).view();
     for (u64 first = 0; first < words.size(); first += layout_.words) {

@@ -19,8 +19,8 @@ struct StateSpace {
 class StateGraph {
  public:
   // The supplier is null for a model without an evaluator.
-  StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier, std::span<const Range> levels,
-             std::function<void()> poll);
+  StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier,
+             std::span<const Range> levels, std::function<void()> poll);
 
   StateSpace list();
 

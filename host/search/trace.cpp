@@ -115,7 +115,8 @@ std::string describe_endless(const Model& model, State state) {
 
 }  // namespace
 
-std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_levels, State last) {
+std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_levels,
+                             State last) {
   std::vector<State> path{std::move(last)};
   for (std::size_t level = earlier_levels.size(); level-- > 0;) {
     std::optional<State> before = explorer.least(

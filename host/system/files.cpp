@@ -1,25 +1,33 @@
 #include "host/system/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <random>
 #include <system_error>
 
 namespace statewave {
-namespace {
 
 template <class Result>
-Result checked(Result result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category());
-  return result;
+Result File::checked(Result result) const {
+  const int error = errno;
+  if (result >= 0) return result;
+  throw std::system_error(error, std::generic_category(), fmt::format("cannot use '{}'", name_));
 }
 
-}  // namespace
+File::File(int descriptor, std::string name)
+    : name_(std::move(name)), descriptor_(checked(descriptor)) {}
 
 File::File(const std::filesystem::path& path, int flags)
-    : descriptor_(checked(open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
+    : name_(path), descriptor_(checked(open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
+
+File File::in_memory() {
+  return {memfd_create("statewave", MFD_CLOEXEC), std::string("a file in memory")};
+}
 
 File::~File() {
   close(descriptor_);
@@ -49,6 +57,21 @@ void File::sync() const {
 // Some cluster file systems have no locks, and are used without.
 bool File::try_lock() const {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void write_atomically(const std::filesystem::path& path, std::string_view text) {
+  // Processes on two machines may have one number, so the name is drawn at random.
+  const std::string partial =
+      fmt::format("{}.{:08x}.partial", path.string(), std::random_device()());
+  const File file(partial, O_WRONLY | O_CREAT | O_EXCL);
+  try {
+    file.write(0, text);
+    file.sync();
+    std::filesystem::rename(partial, path);
+  } catch (...) {
+    unlink(partial.c_str());
+    throw;
+  }
 }
 
 }  // namespace statewave

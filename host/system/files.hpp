@@ -3,20 +3,24 @@
 
 #include <filesystem>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "kernels/portable.hpp"
 
 namespace statewave {
 
-// Every call throws std::system_error.
+// It is closed in any program that this one starts. Every call throws std::system_error.
 class File {
  public:
   // The flags are those of open(2).
   File(const std::filesystem::path& path, int flags);
+  static File in_memory();
+
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
+
+  [[nodiscard]] int get() const { return descriptor_; }
 
   void write(u64 offset, std::string_view bytes) const;
 
@@ -29,7 +33,17 @@ class File {
   [[nodiscard]] bool try_lock() const;
 
  private:
+  File(int descriptor, std::string name);
+
+  template <class Result>
+  Result checked(Result result) const;
+
+  std::string name_;
   int descriptor_;
 };
+
+// A reader sees the old file or the new one, whole, even after a crash. Throws std::system_error.
+// Until then the text is in a file whose name starts with the path's, and ends in ".partial".
+void write_atomically(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace statewave

@@ -48,6 +48,7 @@ bool CpuBackend::resize(Capacity capacity) {
 }
 
 bool CpuBackend::resize_arrays(Capacity capacity) {
+  for (Worker& worker : workers_) worker.forget_states();
   host_log_->keep_within(window_ = capacity.window);
   if (!host_log_->reserve(capacity.states)) return false;
   store_.log = {host_log_->data()};
@@ -64,8 +65,6 @@ bool CpuBackend::resize_arrays(Capacity capacity) {
 bool CpuBackend::rebuild_set(Capacity capacity) {
   if (!cells_.resize(capacity.set_bytes())) return false;
   store_.set = {capacity.shape(), cells_.as<u32>()};
-  // A key that found no room in the log is not in the new set.
-  for (Worker& worker : workers_) worker.forget_keys();
   run_on_log({0, counters_.states}, kRebuildGrain,
              [&](unsigned /*thread*/, Range piece) { restore_range(store_, piece); });
   return std::exchange(counters_.full, 0) == 0;
@@ -240,7 +239,9 @@ void CpuBackend::collect_fired(std::vector<bool>& fired) const {
 }
 
 Contents CpuBackend::contents() {
-  return {{store_.log.keys, counters_.states}, {store_.nodes.values, counters_.nodes + 1}, tables_.words};
+  return {{store_.log.keys, counters_.states},
+          {store_.nodes.values, counters_.nodes + 1},
+          tables_.words};
 }
 
 }  // namespace statewave

@@ -23,6 +23,7 @@ class CpuBackend final : public Backend {
   [[nodiscard]] u64 free_bytes() const override;
   [[nodiscard]] bool load(Log& log, std::span<const u64> node_values, Capacity capacity) override;
   [[nodiscard]] bool resize(Capacity capacity) override;
+  void drop_set() override { cells_.release(); }
   [[nodiscard]] Capacity used() const override { return {counters_.states, counters_.nodes}; }
   Wave expand(Range range) override;
   std::optional<State> least(Range range, const Query& query) override;

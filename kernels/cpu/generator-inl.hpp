@@ -1,4 +1,4 @@
-// Generates the successors of a range of states into batches, a vector of rows at a time.
+// Generates the successors of a range of states into batches, a vector at a time.
 // Included once for each instruction set, hence Highway's toggling guard.
 #if defined(STATEWAVE_GENERATOR_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef STATEWAVE_GENERATOR_INL
@@ -12,7 +12,7 @@
 #include <array>
 #include <utility>
 
-#include "kernels/cpu/tree-inl.hpp"
+#include "kernels/cpu/admission-inl.hpp"
 #include "kernels/successors.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -54,37 +54,127 @@ class Generator {
     if (load_relaxed(store_.counters->full) != 0) return;
     while (range.size() != 0) {
       load_tile(range);
-      for (const RowGroup& group : tables_[tables_.row_groups]) {
-        if (!add_rows(group)) return;
-      }
-      if (!finish_tile()) return;
+      if (!(suits_sweep() ? sweep_rows() : look_up_rows()) || !finish_tile()) return;
     }
     flush();
   }
 
  private:
+  static constexpr u64 kLanes = hn::MaxLanes(Lanes());
+  static constexpr u32 kMostSweptRows = 256;
+
+  using RowTerms = std::array<std::array<u64, kTermCount>, kWholeRowWords>;
+
   [[nodiscard]] u32 words() const { return kWords != 0 ? kWords : tables_.words; }
 
-  HWY_NOINLINE bool flush() {
-    return consumer_.take_batch(words(), std::exchange(count_, 0));
-  }
+  HWY_NOINLINE bool flush() { return consumer_.take_batch(words(), std::exchange(count_, 0)); }
 
   // Takes the next states off the range.
   void load_tile(Range& range) {
     u64* const tile = worker_.tile.data();
     u64 size = 0;
-    for (; range.begin < range.end && size < Worker::kTile; ++range.begin) {
-      if (consumer_.wants(range.begin)) entries_[size++] = range.begin;
+    if constexpr (Consumer::kTracksSources) {
+      for (; range.begin < range.end && size < Worker::kTile; ++range.begin) {
+        if (consumer_.wants(range.begin)) entries_[size++] = range.begin;
+      }
+      for (u64 i = 0; i < size; ++i) tile[i] = store_.sources[entries_[i]];
+    } else {
+      size = std::min(Worker::kTile, range.size());
+      std::copy_n(&store_.sources[range.begin], size, tile);
+      range.begin += size;
     }
     tile_size_ = size;
-    for (u64 i = 0; i < size; ++i) tile[i] = store_.sources[entries_[i]];
     unfold_tile(store_.nodes.values, tile, words(), size);
-    moved_.fill(0);
+    moved_ = 0;
   }
 
-  // The hot loop, with one group's constants in registers. No branch depends on which rows match:
-  // the matching successors are moved to the front of a vector, which is stored whole. Lanes past
-  // the candidates need no mask, since they hold rows for other values of the lead, or padding.
+  // Few rows are quicker tried on all states than looked up for each.
+  [[nodiscard]] bool suits_sweep() const {
+    return kWords != 0 && kLanes >= 4 && tile_size_ == Worker::kTile &&
+           tables_.row_labels.size <= kMostSweptRows;
+  }
+
+  // Tries each row on the whole tile, with the row's terms in registers.
+  HWY_NOINLINE bool sweep_rows() {
+    for (u32 row = 0; row < tables_.row_labels.size; ++row) {
+      RowTerms terms{};
+      for (u32 word = 0; word < kWords; ++word) {
+        for (const Term term : {kMask, kValue, kKeep, kFlip}) {
+          terms[word][term] = tables_.term(word, term)[row];
+        }
+      }
+      const bool is_padding = (terms[0][kValue] & ~terms[0][kMask]) != 0;
+      const u64 states = is_padding ? 0 : match_tile(terms);
+      if (states == 0) continue;
+      moved_ |= states;
+      worker_.fired_rows[row] |= 1;
+      rewrite_tile(terms, states);
+      if (count_ >= worker_.batch && !flush()) return false;
+    }
+    return true;
+  }
+
+  // One word of the tile's states from `first` on, under a mask.
+  [[nodiscard]] HWY_INLINE static hn::Vec<Lanes> masked(const u64* tile, u32 word, u64 first,
+                                                        u64 mask) {
+    return hn::And(hn::LoadU(Lanes(), tile + word * Worker::kTile + first), hn::Set(Lanes(), mask));
+  }
+
+  // A bit for each state that the row applies to.
+  [[nodiscard]] HWY_INLINE u64 match_tile(const RowTerms& terms) const {
+    const u64* const tile = worker_.tile.data();
+    u64 states = 0;
+#pragma GCC unroll 8
+    for (u64 first = 0; first < Worker::kTile; first += kLanes) {
+      const auto matches = [&](u32 word) HWY_ATTR {
+        return hn::Eq(masked(tile, word, first, terms[word][kMask]),
+                      hn::Set(Lanes(), terms[word][kValue]));
+      };
+      auto match = matches(0);
+      for (u32 word = 1; word < kWords; ++word) match = hn::And(match, matches(word));
+      states |= u64{mask_bits(match)} << first;
+    }
+    return states;
+  }
+
+  HWY_INLINE void rewrite_tile(const RowTerms& terms, u64 states) {
+    const Lanes lanes;
+    const u64* const tile = worker_.tile.data();
+    u64* const columns = worker_.columns.data();
+    const u64 stride = worker_.stride;
+    Requests requests = consumer_.requests();
+    u64 count = count_;
+#pragma GCC unroll 8
+    for (u64 first = 0; first < Worker::kTile; first += kLanes) {
+      const u8 bits[8] = {static_cast<u8>(states >> first & ((1U << kLanes) - 1))};
+      const auto match = hn::LoadMaskBits(lanes, bits);
+      requests.issue();
+      for (u32 word = 0; word < kWords; ++word) {
+        const auto target = hn::Xor(masked(tile, word, first, terms[word][kKeep]),
+                                    hn::Set(lanes, terms[word][kFlip]));
+        hn::StoreU(compress(target, match), lanes, columns + word * stride + count);
+      }
+      if constexpr (Consumer::kTracksSources) {
+        hn::StoreU(compress(hn::LoadU(lanes, &entries_[first]), match), lanes,
+                   worker_.sources.data() + count);
+      }
+      count += count_bits(bits[0]);
+    }
+    consumer_.requests() = requests;
+    count_ = count;
+  }
+
+  bool look_up_rows() {
+    for (const RowGroup& group : tables_[tables_.row_groups]) {
+      if (!add_rows(group)) return false;
+    }
+    return true;
+  }
+
+  // A vector of rows against each state, with one group's constants in registers. No branch depends
+  // on which rows match: the matching successors are moved to the front of a vector, which is
+  // stored whole. Lanes past the candidates need no mask, since they hold rows for other values of
+  // the lead, or padding.
   HWY_NOINLINE bool add_rows(const RowGroup& group) {
     const Lanes lanes;
     const u32 span = kWords != 0 ? kWords : group.span;
@@ -102,6 +192,8 @@ class Generator {
     const u64 shift = group.lead.shift;
     const u64 mask = group.lead.mask;
     u64 count = count_;
+    u64 moved = 0;
+    Requests requests = consumer_.requests();
 
     for (u64 i = 0; i < size; ++i) {
       const u32* range = offsets + (leads[i] >> shift & mask);
@@ -116,6 +208,7 @@ class Generator {
         const auto matches = [&](u32 place) HWY_ATTR {
           return hn::Eq(hn::And(source(word_at(place)), term(place, kMask)), term(place, kValue));
         };
+        requests.issue();
         auto match = matches(0);
         for (u32 place = 1; place < span; ++place) match = hn::And(match, matches(place));
         const u32 bits = mask_bits(match);
@@ -131,12 +224,14 @@ class Generator {
           if constexpr (Consumer::kTracksSources) {
             hn::StoreU(hn::Set(lanes, entries_[i]), lanes, worker_.sources.data() + count);
           }
-          moved_[i] |= bits;
+          moved |= u64{bits != 0} << i;
           if (HWY_UNLIKELY((bits & ~fired[row]) != 0)) fired[row] |= bits;
           count += count_bits(bits);
           if (HWY_UNLIKELY(count >= batch)) {
             count_ = count;
+            consumer_.requests() = requests;
             if (!flush()) return false;
+            requests = consumer_.requests();
             count = 0;
           }
         }
@@ -144,17 +239,20 @@ class Generator {
       } while (HWY_UNLIKELY(row < end));
     }
     count_ = count;
+    moved_ |= moved;
+    consumer_.requests() = requests;
     return true;
   }
 
   // What rows cannot do, a state at a time. A model of rows alone comes here only with dead ends.
   bool finish_tile() {
     const bool every_state = tables_.move_groups.size != 0 || consumer_.inspects_moving_states();
-    for (u64 i = 0; i < tile_size_; ++i) {
-      if (!every_state && moved_[i] != 0) continue;
+    for (u64 left = every_state ? ~u64{0} : ~moved_; left != 0; left &= left - 1) {
+      const auto i = static_cast<u64>(std::countr_zero(left));
+      if (i >= tile_size_) break;
       TileWorkspace<kWords> space(worker_, tables_.words, i);
       if (!add_rules(space, i)) return false;
-      consumer_.finish_state(entries_[i], space, moved_[i] != 0);
+      consumer_.finish_state(entries_[i], space, (moved_ >> i & 1) != 0);
     }
     return true;
   }
@@ -165,7 +263,7 @@ class Generator {
         worker_.columns[word * worker_.stride + count_] = space.target(word);
       }
       if constexpr (Consumer::kTracksSources) worker_.sources[count_] = entries_[i];
-      moved_[i] = 1;
+      moved_ |= u64{1} << i;
       worker_.fired_labels[label] = 1;
       return ++count_ < worker_.batch || flush();
     };
@@ -178,8 +276,8 @@ class Generator {
   Consumer& consumer_;
   u64 count_ = 0;  // Successors in the batch.
   u64 tile_size_ = 0;
-  std::array<u64, Worker::kTile> entries_{};  // The log index of each state of the tile.
-  std::array<u32, Worker::kTile> moved_{};    // Not zero once it has a successor.
+  std::array<u64, Worker::kTile> entries_{};  // While marking, the log index of each state.
+  u64 moved_ = 0;                             // A bit for each that has a successor.
 };
 
 template <class Consumer>

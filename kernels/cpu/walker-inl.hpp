@@ -55,9 +55,7 @@ class Walker {
 
   [[nodiscard]] u32 words() const { return kWords != 0 ? kWords : tables_.words; }
 
-  HWY_NOINLINE bool flush() {
-    return admission_.take_batch(words(), std::exchange(count_, 0));
-  }
+  HWY_NOINLINE bool flush() { return admission_.take_batch(words(), std::exchange(count_, 0)); }
 
   bool walk_tile(const u64* keys, u64 size) {
     std::copy_n(keys, size, worker_.tile.data());

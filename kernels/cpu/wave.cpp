@@ -31,12 +31,13 @@ struct Expansion {
   [[nodiscard]] bool inspects_moving_states() const {
     return tables.fault_groups.size != 0 || tables.refusal_checks != 0;
   }
-  [[nodiscard]] static bool wants(u64 /*index*/) { return true; }
 
   template <class Workspace>
   void finish_state(u64 /*index*/, Workspace& space, bool moves) {
     if (!moves || inspects_moving_states()) failed |= failed_checks(tables, space, moves);
   }
+
+  Requests& requests() { return admission.requests(); }
 
   bool take_batch(u32 words, u64 count) {
     transitions += count;
@@ -53,7 +54,9 @@ struct Marking {
   Worker& worker;
   bool with_ends;
   u64 marked = 0;
+  Requests none{store.set.words};
 
+  Requests& requests() { return none; }
   [[nodiscard]] bool inspects_moving_states() const { return with_ends; }
 
   [[nodiscard]] bool wants(u64 index) const {
@@ -70,8 +73,8 @@ struct Marking {
   bool take_batch(u32 words, u64 count) {
     const u64* keys = fold_batch(store, worker, words, count);
     if (keys == nullptr) return false;
-    u64* const places = worker.buckets.data();
-    u64* const codes = worker.codes.data();
+    u64* const places = worker.probes[0].places.data();
+    u64* const codes = worker.probes[0].codes.data();
     for_each_prefetched(store.set, keys, count, places, codes, [&](u64 i) HWY_ATTR {
       const u64 source = worker.sources[i];
       if (store.marked_entries.test(source)) return;
@@ -110,9 +113,16 @@ HWY_FLATTEN void mark_piece(const TableView& tables, const Store& store, Worker&
 HWY_FLATTEN void admit_piece(const Store& store, Worker& worker, u32 words, const u64* states,
                              u64 count) {
   Admission admission(store, worker);
-  for (u64 first = 0; first < count && load_relaxed(store.counters->full) == 0;
-       first += worker.batch) {
-    admission.take_states(words, states + first * words, std::min<u64>(worker.batch, count - first));
+  for (bool room = load_relaxed(store.counters->full) == 0; room && count != 0;) {
+    const u64 size = std::min<u64>(worker.batch, count);
+    if (words == 1) std::copy_n(states, size, worker.columns.data());
+    for (u32 word = 0; words > 1 && word < words; ++word) {
+      u64* const column = &worker.columns[word * worker.stride];
+      for (u64 i = 0; i < size; ++i) column[i] = states[i * words + word];
+    }
+    room = admission.take_own(words, size);
+    states += size * words;
+    count -= size;
   }
   admission.finish();
 }
@@ -153,7 +163,7 @@ HWY_EXPORT(target_name);
 Worker::Worker(const TableHeader& tables, u32 wanted_batch)
     // Very wide states get shorter batches, so that the columns stay in the cache.
     : batch(std::min(wanted_batch, std::max(16U, 32768 / tables.words))),
-      stride(u64{batch} + u64{kRowPadding} * 3),
+      stride(u64{batch} + kTile + u64{kRowPadding} * 3),
       tile(kTile * tables.words),
       columns(stride * tables.words),
       sources(stride),
@@ -161,11 +171,10 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch)
       places(2 * stride),
       missing(2 * stride),
       missing_values(stride),
-      keys(2 * stride),
-      codes(2 * stride),
-      buckets(2 * stride),
+      probes{Probes(2 * stride), Probes(2 * stride)},
       fresh(kLogBlock + 2 * stride),
-      recent(u64{1} << kRecentKeyBits),
+      recent_shift(64 - kRecentBits + std::min(highest_bit(tables.words), kRecentBits - 2)),
+      recent((u64{1} << (64 - recent_shift)) * tables.words),
       recent_nodes(tables.words == 1 ? 0 : kRecentNodes),
       fired_rows(tables.row_labels.size),
       fired_labels(tables.labels),
@@ -174,9 +183,12 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch)
   if (!recent_nodes.empty()) recent_nodes.front().value = 1;
 }
 
-void Worker::forget_keys() {
+// The first place, where the zeros belong, gets a state that does not.
+void Worker::forget_states() {
   std::ranges::fill(recent, 0);
-  recent.front() = 1;
+  static_assert(Rank::kFactor >> 63 != 0, "it is the hash of a state whose last word alone is 1");
+  const u64 words = recent.size() >> (64 - recent_shift);
+  recent[words - 1] = 1;
 }
 
 u64 Worker::bytes() const {
@@ -185,8 +197,6 @@ u64 Worker::bytes() const {
 }
 
 void expand_range(const TableView& tables, const Store& store, Worker& worker, Range range) {
-  // What an earlier wave sent may have found no room.
-  if (store.outbox.rank.count > 1) worker.forget_keys();
   if (tables.on_demand) {
     HWY_DYNAMIC_DISPATCH(walk_piece)(tables, store, worker, range);
   } else {

@@ -12,9 +12,9 @@ namespace statewave {
 // A thread's buffers. Successors are gathered into a batch, and each stage then runs over the
 // whole batch, so that many cache misses are in flight at once.
 struct alignas(64) Worker {
-  static constexpr u64 kTile = 64;       // States that go through a group of rows together.
-  static constexpr u64 kLogBlock = 512;  // New keys that are logged together.
-  static constexpr u32 kRecentKeyBits = 13;
+  static constexpr u64 kTile = 64;        // States that go through a group of rows together.
+  static constexpr u64 kLogBlock = 512;   // New keys that are logged together.
+  static constexpr u32 kRecentBits = 15;  // The filter has about two to this power of words.
   static constexpr u64 kRecentNodes = 4096;
 
   struct Node {
@@ -22,15 +22,27 @@ struct alignas(64) Worker {
     u64 number = 0;
   };
 
+  // Keys on their way through the set.
+  struct Probes {
+    explicit Probes(u64 room) : keys(room), places(room), codes(room) {}
+
+    void add(u64 key, Probe probe) {
+      keys[size] = key;
+      places[size] = probe.place;
+      codes[size++] = probe.code;
+    }
+
+    std::vector<u64> keys, places, codes;
+    u64 size = 0;
+  };
+
   Worker(const TableHeader& tables, u32 wanted_batch);
 
   // The memory of the larger buffers.
   [[nodiscard]] u64 bytes() const;
 
-  [[nodiscard]] static u64 recent_place(u64 key) {
-    return key * kFirstHashFactor >> (64 - kRecentKeyBits);
-  }
-  void forget_keys();
+  // What it has seen may have found no room.
+  void forget_states();
 
   u32 batch;                 // Successors that make a batch.
   u64 stride;                // Between two columns of successors.
@@ -44,13 +56,11 @@ struct alignas(64) Worker {
   std::vector<u64> missing;
   std::vector<u64> missing_values;
 
-  // Keys whose bucket is on its way from memory, and the two parts of each one's probe.
-  std::vector<u64> keys;
-  std::vector<u64> codes;
-  std::vector<u64> buckets;
+  Probes probes[2];
   std::vector<u64> fresh;  // New keys, until they are logged.
 
-  std::vector<u64> recent;  // Keys that this thread has seen into the set, or sent on.
+  u32 recent_shift;         // Takes the hash of a state to its place in the filter.
+  std::vector<u64> recent;  // States that this thread has seen into the set, or sent on.
   std::vector<Node> recent_nodes;
 
   std::vector<u32> fired_rows;  // Bit b of entry r: row r + b has fired.

@@ -69,7 +69,8 @@ class DeviceLog {
     const u64 split = std::clamp(first_, range.begin, range.end);
     for (u64 begin = range.begin; begin < split; begin += visitor_room_) {
       const Range visit{begin, std::min(split, begin + visitor_room_)};
-      host_.in_parts(visit, [&](Range part) { visitors_.write(on_host(part), part.begin - begin); });
+      host_.in_parts(visit,
+                     [&](Range part) { visitors_.write(on_host(part), part.begin - begin); });
       work(visit, Window{visitors_.data(), begin});
     }
     if (split < range.end) work(Range{split, range.end}, window());

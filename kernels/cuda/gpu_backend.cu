@@ -75,7 +75,7 @@ class GpuBackend final : public Backend {
  public:
   GpuBackend(const PackedTables& tables, const GpuOptions& options, Rank rank)
       : host_entries_(options.host_log_bytes / sizeof(u64)),
- trees_(tables.trees),
+        trees_(tables.trees),
         grid_(plan_grid(tables, options)),
         image_(tables.image.size()),
         scratch_(scratch_words(tables.header.words) * grid_.blocks * grid_.threads),
@@ -83,8 +83,8 @@ class GpuBackend final : public Backend {
         least_of_warp_(u64{grid_.blocks} * grid_.threads / kWarpSize),
         state_(tables.header.words),
         unfolded_(tables.header.words),
- outbox_sizes_(rank.count),
- outgoing_(rank.count) {
+        outbox_sizes_(rank.count),
+        outgoing_(rank.count) {
     image_.write(tables.image);
     context_.tables = {tables.header, image_.data()};
     context_.scratch = scratch_.data();
@@ -125,10 +125,12 @@ class GpuBackend final : public Backend {
     if (new_set) cells_.release();
     if (new_cells) node_cells_.release();
     capacity_ = capacity;
-    return (!new_log || log_->resize(counters_.states, capacity)) && (!new_cells || resize_node_values(capacity)) &&
-           resize_outbox(capacity) && (!new_set || rebuild_set(capacity)) &&
-           (!new_cells || rebuild_node_cells(capacity));
+    return (!new_log || log_->resize(counters_.states, capacity)) &&
+           (!new_cells || resize_node_values(capacity)) && resize_outbox(capacity) &&
+           (!new_set || rebuild_set(capacity)) && (!new_cells || rebuild_node_cells(capacity));
   }
+
+  void drop_set() override { cells_.release(); }
 
   [[nodiscard]] Capacity used() const override { return {counters_.states, counters_.nodes}; }
 
@@ -168,7 +170,7 @@ class GpuBackend final : public Backend {
   u64 pick(Range range, const Query& query) override {
     prepare_picking(range);
     run_on_log(pick_kernel<Workspace>, range, send(query));
-    return finish_wave(counters_, store()).picked;
+    return std::exchange(counters_.picked, 0);
   }
 
   void read_picked(Range part, std::vector<u64>& words) override {
@@ -426,7 +428,8 @@ GpuProbe probe_gpu(u32 turn) {
   return {false, cudaGetErrorString(status)};
 }
 
-std::unique_ptr<Backend> make_gpu_backend(const PackedTables& tables, const GpuOptions& options, Rank rank) {
+std::unique_ptr<Backend> make_gpu_backend(const PackedTables& tables, const GpuOptions& options,
+                                          Rank rank) {
   if (tables.header.words == 1)
     return std::make_unique<GpuBackend<NarrowWorkspace>>(tables, options, rank);
   return std::make_unique<GpuBackend<WideWorkspace>>(tables, options, rank);

@@ -275,7 +275,9 @@ struct RestoreEntry {
   Store store;
   u64 first;
 
-  __device__ void operator()(u64 index) const { static_cast<void>(store.admit(store.sources[first + index])); }
+  __device__ void operator()(u64 index) const {
+    static_cast<void>(store.admit(store.sources[first + index]));
+  }
 };
 
 struct RestoreNode {

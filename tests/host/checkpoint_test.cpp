@@ -49,7 +49,8 @@ class Checkpoints : public ::testing::Test {
                                                         {on_cpu(), on_cpu(), on_cpu(1, true)}};
     u64 reached = 0;
     for (u64 leg = 1;; ++leg) {
-      Archive archive(saved(), {}, leg % 2 == 0 ? 0 : 1e9, [](const auto& text) { FAIL() << text; });
+      Archive archive(saved(), {}, leg % 2 == 0 ? 0 : 1e9,
+                      [](const auto& text) { FAIL() << text; });
       std::vector<SearchOptions> team = teams[leg % teams.size()];
       team[0].checkpoint = &archive;
       team[0].checkpoint_name = "search";
@@ -229,12 +230,13 @@ TEST_F(Checkpoints, WhatAKilledSaveLeftBehindIsIgnored) {
   EXPECT_EQ(check({machine, "--max-states=4"}).status, 3);
   std::ofstream(saved() / "search-0-0.records", std::ios::app) << "half a record";
   folder.write("saved/search-0-0-outcome.records", repeated("half an outcome", 999));
-  folder.write("saved/checkpoint.json.partial", "{");
+  folder.write("saved/checkpoint.json.0123abcd.partial", "{");
   folder.write("saved/notes.txt", "mine");
   for (int run = 0; run < 2; ++run) {
     EXPECT_EQ(findings_of(check({machine, "--json"})),
               findings_of(run_command({"check", machine, "--json"})));
   }
+  EXPECT_EQ(snapshot().size(), 3U);
   EXPECT_EQ(snapshot().at(saved() / "notes.txt"), "mine");
 }
 

@@ -25,7 +25,8 @@ class OnDemand : public ::testing::Test {
     return search(pack(compile_file(folder.write("m.mch", text), folder.context)), options);
   }
 
-  // The result, which must be the same on each back end, on ranks, and with each size of buffer and cache.
+  // The result, which must be the same on each back end, on ranks, and with each size of buffer and
+  // cache.
   SearchResult explore_everywhere(const char* text, u64 max_states = ~u64{0}) {
     std::vector<SearchResult> results;
     for (SearchOptions options : {on_cpu(), on_cpu(3), on_cpu(3, true), on_gpu(), on_gpu(true)}) {

@@ -101,7 +101,8 @@ TEST(SetShape, EveryPairOfNodesHasAHashOfItsOwn) {
   for (const u64 nodes : {u64{1}, u64{65'535}, u64{65'536}, u64{5'000'000}, NodeStore::kMaxNodes}) {
     const SetShape shape = Capacity{1000, nodes}.shape();
     std::set<u64> numbers{1, nodes};
-    for (u64 power = 1; power <= nodes; power *= 2) numbers.insert({power, std::max(power, 2UL) - 1});
+    for (u64 power = 1; power <= nodes; power *= 2)
+      numbers.insert({power, std::max(power, 2UL) - 1});
     std::set<u64> hashes;
     for (const u64 left : numbers) {
       for (const u64 right : numbers) hashes.insert(shape.hash(left << 32 | right));

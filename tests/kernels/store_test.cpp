@@ -41,7 +41,8 @@ TEST(Capacity, StaysWithin24BytesAStateWhenLarge) {
 TEST(Capacity, MovesTheLogOutAndUsesUpTheBudgetBeforeItGivesUp) {
   for (const u64 budget : {u64{1} << 29, u64{80} << 30}) {
     Capacity now{5120, 4096};
-    while (const auto next = plan_growth(now, {now.states, now.states / 2000}, kStatesFull, budget)) {
+    while (const auto next =
+               plan_growth(now, {now.states, now.states / 2000}, kStatesFull, budget)) {
       ASSERT_LE(next->bytes(), budget);
       now = *next;
     }

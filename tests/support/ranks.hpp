@@ -9,7 +9,8 @@ namespace statewave::testing {
 // Runs `work` on a thread for each rank.
 void run_ranks(u32 count, const std::function<void(Transport&)>& work);
 
-// A rank for each of the options, of which the first are the search's. The stand-in serves one only.
+// A rank for each of the options, of which the first are the search's. The stand-in serves one
+// only.
 SearchResult search_on_ranks(const Model& model, const std::vector<SearchOptions>& ranks);
 
 }  // namespace statewave::testing

@@ -12,9 +12,10 @@ namespace statewave::testing {
 namespace {
 
 SearchResult run_script(Folder& folder, std::string_view text, const SearchOptions& options) {
-  return run_tasks(plan_tasks(folder.write("script.csp", text), folder.context),
-                   {[](const std::function<void()>& work) { work(); },
-                    [&](const Model& model) { return search(model, options); }});
+  return run_tasks(
+      plan_tasks(folder.write("script.csp", text), folder.context),
+      {[](const std::function<void()>& work) { work(); },
+       [&](const Model& model, SearchNumber /*number*/) { return search(model, options); }});
 }
 
 }  // namespace

@@ -88,10 +88,13 @@ Value Store::value_of(Heap& heap, const Storage& storage, const Valuation& state
 }
 
 void Store::save(Numbers& numbers, std::span<u64> known) const {
+  const u64 enough = (u64{1} << 17) / (size() + 1) + 1;  // For each slot.
   for (u32 slot = 0; slot < size(); ++slot) {
     const u64 count = slots_[slot].dictionary ? count_values(slot) : 0;
-    numbers.push_back(count - known[slot]);
-    for (; known[slot] < count; ++known[slot]) {
+    const std::size_t head = numbers.size();
+    numbers.push_back(0);
+    for (; known[slot] < count && numbers.size() < head + 1 + enough;
+         ++known[slot], ++numbers[head]) {
       put_value(numbers, type_of(slot), decode(slot, static_cast<u32>(known[slot])));
     }
   }

@@ -67,7 +67,8 @@ class Store {
   }
   Value value_of(Heap& heap, const Storage& storage, const Valuation& state) const;
 
-  // The dictionaries, from the counts of values that are `known` for each slot. Those move on.
+  // The dictionaries, from the counts of values that are `known` for each slot. Those move on,
+  // by about a megabyte at most.
   void save(Numbers& numbers, std::span<u64> known) const;
   void restore(NumberReader& reader, std::span<u64> known) const;
 

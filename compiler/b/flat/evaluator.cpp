@@ -40,7 +40,9 @@ class MachineEvaluator final : public Evaluator {
       }
       const Value first = store_.value_of(heap, variable, left);
       const Value second = store_.value_of(heap, variable, right);
-      if (is_guide(variable)) return text_of(variable, first) < text_of(variable, second);
+      if (is_guide(variable)) {
+        return model_.guidance.guide->precedes(static_cast<u32>(first), static_cast<u32>(second));
+      }
       return compare(variable.symbol->type, first, second) < 0;
     }
     return false;

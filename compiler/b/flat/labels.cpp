@@ -9,7 +9,8 @@
 
 namespace statewave::b {
 
-Labels::Labels(Model& model) : model_(model), labels_(model.types.integer()), ran_before_(model.operations.size()) {
+Labels::Labels(Model& model)
+    : model_(model), labels_(model.types.integer()), ran_before_(model.operations.size()) {
   for (const Operation& operation : model.operations) {
     calls_.emplace_back(types_.emplace_back(label_of(model, operation)->type));
   }
@@ -21,7 +22,8 @@ u32 Labels::number(u32 operation, Value fields) {
 
 std::string Labels::show(u32 operation, Value fields) const {
   const Operation& called = model_.operations[operation];
-  if (called.label == Operation::kGuideOnly) return model_.guidance.guide->show_event(static_cast<u32>(fields));
+  if (called.label == Operation::kGuideOnly)
+    return model_.guidance.guide->show_event(static_cast<u32>(fields));
   std::vector<std::string> items(called.parameters.size() + called.results.size());
   if (items.empty()) return called.name;
   const Type* type = types_[operation];
@@ -49,8 +51,7 @@ std::vector<std::string> Labels::unused_operations() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < calls_.size(); ++i) {
     const Operation& operation = model_.operations[i];
-    if (!has_run(i) && operation.label != Operation::kGuideOnly)
-      names.push_back(operation.name);
+    if (!has_run(i) && operation.label != Operation::kGuideOnly) names.push_back(operation.name);
   }
   std::ranges::sort(names);
   return names;

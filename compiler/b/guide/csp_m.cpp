@@ -87,6 +87,7 @@ class CspGuide final : public Guide {
   CspGuide(const Source& source, Model& model, ReadContext& context)
       : model_(model), context_(context), translate_(model.types) {
     script_ = csp::load_main(source, context, "a guide starts there");
+    script_->terms().show_in_order_of_digests();
     std::map<std::string, u32> unlisted;
     for (const Operation& operation : model.operations)
       unlisted.emplace(operation.name, unlisted.size());
@@ -145,13 +146,15 @@ class CspGuide final : public Guide {
 
   [[nodiscard]] u64 extent() const override { return states_.size() + expanded_; }
 
-  std::string show_state(u32 state) override {
-    return script_->terms().show(states_[state].term);
+  // Their texts are clipped.
+  bool precedes(u32 left, u32 right) override {
+    return script_->terms().digest(states_[left].term) <
+           script_->terms().digest(states_[right].term);
   }
 
-  std::string show_event(u32 event) override {
-    return script_->terms().show_event(event);
-  }
+  std::string show_state(u32 state) override { return script_->terms().show(states_[state].term); }
+
+  std::string show_event(u32 event) override { return script_->terms().show_event(event); }
 
  private:
   static constexpr u32 kOwn = ~u32{0};

@@ -31,6 +31,9 @@ class Guide {
   // At least the number of states. It grows with every call that numbers anything.
   [[nodiscard]] virtual u64 extent() const = 0;
 
+  // Orders the states by what they are, and not by when they turned up.
+  virtual bool precedes(u32 left, u32 right) { return show_state(left) < show_state(right); }
+
   virtual std::string show_state(u32 state) = 0;
   virtual std::string show_event(u32 event) = 0;
 };

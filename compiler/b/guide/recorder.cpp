@@ -24,7 +24,8 @@ auto Recorder::record(const Call& call, Work work) {
 }
 
 std::vector<std::optional<Datum>> Recorder::asks(u32 state, u32 channel, std::size_t field) {
-  return record({kAsks, state, channel, field}, [&] { return guide_->asks(state, channel, field); });
+  return record({kAsks, state, channel, field},
+                [&] { return guide_->asks(state, channel, field); });
 }
 
 bool Recorder::admits(u32 state, u32 channel, std::span<const Datum> fields) {
@@ -39,6 +40,11 @@ std::vector<u32> Recorder::after(u32 state, u32 channel, std::span<const Datum> 
 
 std::vector<std::pair<u32, u32>> Recorder::own_steps(u32 state) {
   return record({kOwnSteps, state}, [&] { return guide_->own_steps(state); });
+}
+
+bool Recorder::precedes(u32 left, u32 right) {
+  const std::scoped_lock lock(mutex_);
+  return guide_->precedes(left, right);
 }
 
 std::string Recorder::show_state(u32 state) {

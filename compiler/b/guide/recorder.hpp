@@ -19,6 +19,7 @@ class Recorder {
   bool admits(u32 state, u32 channel, std::span<const Datum> fields);
   std::vector<u32> after(u32 state, u32 channel, std::span<const Datum> fields);
   std::vector<std::pair<u32, u32>> own_steps(u32 state);
+  bool precedes(u32 left, u32 right);
   std::string show_state(u32 state);
   std::string show_event(u32 event);
 
