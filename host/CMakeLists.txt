@@ -2,6 +2,7 @@ add_library(statewave_host STATIC cli/options.cpp cli/program.cpp cli/surroundin
 add_sources(statewave_host
   checkpoint/archive.cpp
   checkpoint/outcome.cpp
+  ranks/locality.cpp
   ranks/member.cpp
   ranks/mpi.cpp
   ranks/partition.cpp

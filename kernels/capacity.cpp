@@ -62,7 +62,7 @@ std::optional<Capacity> plan_growth(Capacity current, Capacity used, u64 full, u
   if ((full & kNodesFull) != 0) {
     wanted.nodes = std::min(grown(current.nodes, 1'000'000), NodeStore::kMaxNodes);
   }
-  if ((full & kOutboxFull) != 0) wanted.outbox = 2 * current.outbox;
+  if ((full & kOutboxFull) != 0) wanted.outbox = 4 * current.outbox;
   const std::optional<Capacity> next = fit_capacity(wanted, used, budget);
   const bool relieved = next && ((full & kStatesFull) == 0 || next->states > current.states) &&
                         ((full & kNodesFull) == 0 || next->nodes > current.nodes);

@@ -6,6 +6,12 @@
 
 namespace statewave {
 
+// The part of a state whose hash decides its rank.
+struct OwnerBits {
+  u32 word = 0;
+  u64 mask = 0;  // Zero for the whole state.
+};
+
 // One of the processes that share a search.
 struct Rank {
   // Not a factor of the set's hash, or each rank would use only a part of its buckets.
@@ -13,6 +19,7 @@ struct Rank {
 
   u32 number = 0;
   u32 count = 1;
+  OwnerBits bits;
 
   // The hash of a state is that of its words in turn, from zero.
   [[nodiscard]] SW_SHARED static u64 mix(u64 hash, u64 word) {
@@ -21,6 +28,14 @@ struct Rank {
 
   [[nodiscard]] SW_SHARED u32 owner(u64 hash) const {
     return static_cast<u32>((hash >> 32) * count >> 32);
+  }
+
+  template <class WordAt>
+  [[nodiscard]] SW_SHARED u32 owner_of(u32 words, WordAt word_at) const {
+    if (bits.mask != 0) return owner(mix(0, word_at(bits.word) & bits.mask));
+    u64 hash = 0;
+    SW_FOR (u32 word = 0; word < words; ++word) hash = mix(hash, word_at(word));
+    return owner(hash);
   }
 };
 

@@ -75,6 +75,7 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     case Request::kFinishLoad:
       if (!arriving_) throw std::bad_alloc();
+      engine().set_owner_bits(take_plain<OwnerBits>(reader));
       engine().finish_load(*std::exchange(arriving_, std::nullopt),
                            static_cast<u32>(request.number),
                            [&] { tables_.header = take_plain<TableHeader>(reader); });
@@ -86,7 +87,6 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     case Request::kGrow:
       // Ranks fill at nearly the same rate. Each would wait for the others if they grew in turn.
-      full_ |= request.number & kOutboxFull;
       if (!(full_ != 0 ? engine().grow(full_) : engine().grow_early())) throw std::bad_alloc();
       break;
     case Request::kLeast:

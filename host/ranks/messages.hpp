@@ -17,16 +17,16 @@ struct Request {
     kOpen,          // The header and the image of the tables.
     kBeginLoad,     // `number` is the width of a state.
     kAdd,           // States.
-    kFinishLoad,    // `number` is the bits of a state. The header.
+    kFinishLoad,    // `number` is the bits of a state. The OwnerBits and the header.
     kExpand,        // `number` is the width of a level that begins. Changes of the trees -> a Wave.
     kExpandPicked,  // Likewise.
-    kGrow,          // `number` is the bits of Shortage.
-    kLeast,         // A query and its target -> a state or nothing.
-    kPick,          // Changes of the trees, a query and its target -> a Wave.
-    kRead,          // -> states.
-    kReadPicked,    // -> states.
-    kFired,         // -> labels.
-    kResources,     // -> Holdings.
+    kGrow,
+    kLeast,       // A query and its target -> a state or nothing.
+    kPick,        // Changes of the trees, a query and its target -> a Wave.
+    kRead,        // -> states.
+    kReadPicked,  // -> states.
+    kFired,       // -> labels.
+    kResources,   // -> Holdings.
     kClose,
     kExit,  // `number` is the status.
   };

@@ -23,7 +23,7 @@ namespace {
 // core.
 template <class Test>
 void wait_until(Test is_done) {
-  constexpr double kSpinSeconds = 0.002;
+  constexpr double kSpinSeconds = 0.02;
   for (const Stopwatch watch; !is_done();) {
     const double waited = watch.seconds();
     if (waited < kSpinSeconds) {
@@ -123,6 +123,9 @@ std::unique_ptr<Transport> join_ranks() {
   const char* count = std::getenv("OMPI_COMM_WORLD_SIZE");
   if (count == nullptr || std::string_view(count) == "1") return nullptr;
 #ifdef STATEWAVE_HAS_MPI
+  // On one machine, Open MPI need not spend a fifth of a second looking for network cards.
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (here != nullptr && std::string_view(here) == count) setenv("OMPI_MCA_pml", "ob1", 0);
   return std::make_unique<MpiTransport>();
 #else
   throw InputError({.message = "this program was built without MPI, so it cannot run as a rank"});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/ranks/locality.hpp"
 #include "host/ranks/member.hpp"
 #include "host/ranks/partition.hpp"
 
@@ -22,7 +23,10 @@ class TeamEngine final : public Engine, Explorer {
         picked_(ranks_),
         requests_(ranks_),
         replies_(ranks_),
-        results_(ranks_) {
+        results_(ranks_),
+        next_review_(options.localise_from_states),
+        last_review_(32 * options.localise_from_states),
+        run_length_(options.owner_bits + 2 * bits_for(ranks_)) {
     Numbers body;
     put_plain(body, tables.header);
     put_bytes(body, {reinterpret_cast<const char*>(tables.image.data()), tables.image.size()});
@@ -39,34 +43,24 @@ class TeamEngine final : public Engine, Explorer {
 
   void load(const Layout& layout, std::span<const Range> levels, const StateFeed& feed,
             const std::function<void()>& change) override {
-    // States change hands with their layout. Those that have been expanded must stay in front.
-    log_.cut(std::min(begun_, log_.size()));
-    std::vector<u64> cuts = log_.cuts();
-    for (const Range level : levels) cuts.push_back(level.end);
-    ask({Request::kBeginLoad, layout.words});
-    Partition next = deal_out(layout.words, cuts, feed);
-
-    is_lost_ = true;
-    change();
-    Numbers body;
-    put_plain(body, tables_.header);
-    ask({Request::kFinishLoad, layout.bits}, body);
-    log_ = std::move(next);
-    is_lost_ = false;
+    state_bits_ = layout.bits;
+    owner_bits_ = {};
+    deal(layout.words, levels, feed, change);
   }
 
   [[nodiscard]] bool set_aside(u64 bytes) override {
     return member_.engine().set_aside(bytes + 2 * tables_.trees.cells.size() * sizeof(u64));
   }
 
-  [[nodiscard]] bool grow(u64 full) override {
-    ask({Request::kGrow, full});
+  [[nodiscard]] bool grow(u64 /*full*/) override {
+    ask({Request::kGrow});
     return true;
   }
 
   void begin_level(u64 width) override {
     log_.cut(log_.size());
     new_width_ = width / ranks_ + 1;
+    review_owner_bits({log_.size() - width, log_.size()});
   }
 
   [[nodiscard]] Explorer& explorer() override {
@@ -157,9 +151,69 @@ class TeamEngine final : public Engine, Explorer {
       words.insert(words.end(), own.begin(), own.end());
   }
 
+  // Going by few bits is a guess from the states so far. If the ranks come to wait for each other
+  // too much, they go by twice as many, and in the end by all.
+  void review_owner_bits(Range level) {
+    const bool was_local = owner_bits_.mask != 0;
+    if (was_local) {
+      const Partition::Places begins = log_.split(level.begin);
+      u64 widest = 0;
+      for (u32 rank = 0; rank < ranks_; ++rank) {
+        widest = std::max(widest, log_.sizes()[rank] - begins[rank]);
+      }
+      idle_ += widest * ranks_ - level.size();
+      if (idle_ < level.end / 5) return;
+      run_length_ *= 2;
+    } else if (level.end < next_review_ || level.end > last_review_ ||
+               level.size() < next_review_ / 64) {
+      return;
+    }
+    next_review_ = 2 * level.end;
+    const u32 words = tables_.header.words;
+    owner_bits_ = choose_owner_bits(sample(level), words, ranks_, run_length_);
+    if (!was_local && owner_bits_.mask == 0) return;
+    const auto feed = [&](const StateSink& sink) {
+      read_states(*this, words, {0, level.end}, sink);
+    };
+    deal(words, {}, feed, [] {});
+  }
+
+  Numbers sample(Range level) {
+    constexpr u64 kSpots = 1024;
+    constexpr u64 kStatesAtASpot = 8;
+    const u64 step = std::max(level.size() / kSpots, kStatesAtASpot);
+    Numbers states;
+    for (Numbers words; level.begin < level.end; level.begin += step) {
+      read({level.begin, std::min(level.end, level.begin + kStatesAtASpot)}, words);
+      states.insert(states.end(), words.begin(), words.end());
+    }
+    return states;
+  }
+
+  // Loads the ranks anew. The states that have been expanded must stay in front.
+  void deal(u32 words, std::span<const Range> levels, const StateFeed& feed,
+            const std::function<void()>& change) {
+    log_.cut(std::min(begun_, log_.size()));
+    std::vector<u64> cuts = log_.cuts();
+    for (const Range level : levels) cuts.push_back(level.end);
+    ask({Request::kBeginLoad, words});
+    Partition next = send_out(words, cuts, feed);
+
+    is_lost_ = true;
+    change();
+    Numbers body;
+    put_plain(body, owner_bits_);
+    put_plain(body, tables_.header);
+    ask({Request::kFinishLoad, state_bits_}, body);
+    log_ = std::move(next);
+    idle_ = 0;
+    is_lost_ = false;
+  }
+
   // Sends each state of the feed to its rank, and returns where they went.
-  Partition deal_out(u32 words, std::span<const u64> cuts, const StateFeed& feed) {
+  Partition send_out(u32 words, std::span<const u64> cuts, const StateFeed& feed) {
     constexpr u64 kBatchWords = u64{1} << 17;
+    const Rank dealer{0, ranks_, owner_bits_};
     Partition dealt(ranks_);
     std::vector<Numbers> batches(ranks_);
     u64 count = 0;
@@ -176,9 +230,7 @@ class TeamEngine final : public Engine, Explorer {
       for (u64 first = 0; first < states.size(); first += words, ++count) {
         for (; !cuts.empty() && cuts.front() == count; cuts = cuts.subspan(1)) dealt.cut(count);
         const std::span<const u64> state = states.subspan(first, words);
-        u64 hash = 0;
-        for (const u64 word : state) hash = Rank::mix(hash, word);
-        const u32 owner = transport_.rank().owner(hash);
+        const u32 owner = dealer.owner_of(words, [&](u32 word) { return state[word]; });
         batches[owner].insert(batches[owner].end(), state.begin(), state.end());
         ++dealt.sizes()[owner];
       }
@@ -281,6 +333,12 @@ class TeamEngine final : public Engine, Explorer {
   TreeFollower follower_;
   std::vector<Numbers> requests_, replies_;
   std::vector<std::span<const u64>> results_;  // What follows the head of each reply.
+  u32 state_bits_ = 0;
+  OwnerBits owner_bits_;
+  u64 next_review_;  // Numbers of states.
+  u64 last_review_;
+  u32 run_length_;
+  u64 idle_ = 0;  // The states that ranks could have expanded while they waited, with these bits.
   u64 nodes_ = 0;
   u64 begun_ = 0;      // Where the last range began that was expanded or searched.
   u64 new_width_ = 0;  // Of a level that the ranks have not been told of.

@@ -25,6 +25,10 @@ struct EngineOptions {
   // device. kAuto moves once both of these are reached.
   u64 gpu_from_states = 2'000'000;
   u64 gpu_from_width = 20'000;
+  // From this many states on, ranks try to go by a hash of few bits: these, and two more for each
+  // doubling of the ranks.
+  u64 localise_from_states = 500'000;
+  u32 owner_bits = 8;
 };
 
 // A sink takes the words of some states. A feed gives it those of a whole log, in order.
@@ -51,7 +55,7 @@ class Engine {
   // False when memory runs out.
   [[nodiscard]] virtual bool grow(u64 full) = 0;
 
-  // The level that is to be expanded next ends with the log.
+  // The level that is to be expanded next ends with the log. Throws std::bad_alloc.
   virtual void begin_level(u64 width) = 0;
 
   // Throws std::bad_alloc if the states are lost.

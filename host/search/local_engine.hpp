@@ -21,6 +21,9 @@ class LocalEngine final : public Engine {
   [[nodiscard]] FoldedStates begin_load(u32 words, u64 taken = 0);
   void finish_load(FoldedStates states, u32 bits, const std::function<void()>& change);
 
+  // It counts from the next load on.
+  void set_owner_bits(OwnerBits bits) { rank_.bits = bits; }
+
   [[nodiscard]] bool set_aside(u64 bytes) override;
   [[nodiscard]] bool grow(u64 full) override;
 

@@ -130,8 +130,6 @@ class Search {
       if (!findings_.empty() && !options_.keep_going) return Stop::kViolation;
       if (journal_ && journal_->is_due()) save();
       const Range level = levels_.back();
-      engine_->begin_level(level.size());
-
       Wave total;
       const Stop stop = attempt([&] { return expand(level, total); });
       // Where a size limit cut the level short depends on the back end. The verdict must not, so
@@ -152,6 +150,7 @@ class Search {
   }
 
   Stop expand(Range level, Wave& total) {
+    engine_->begin_level(level.size());
     for (u64 begin = level.begin; begin < level.end;) {
       if (const Stop stop = poll(Progress::kExploring, explorer().used().states);
           stop != Stop::kNone) {

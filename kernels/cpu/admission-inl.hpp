@@ -89,10 +89,11 @@ class Admission {
   u64 drop_recent_keys(u64 count) {
     u64* const keys = worker_.columns.data();
     u64* const recent = worker_.recent.data();
+    const u32 shift = worker_.recent_shift;
     u64 size = 0;
     while_requesting(count, [&](u64 i) HWY_ATTR {
       const u64 key = keys[i];
-      u64& last = recent[Rank::mix(0, key) >> (64 - Worker::kRecentBits)];
+      u64& last = recent[Rank::mix(0, key) >> shift];
       keys[size] = key;
       size += u64{last != key};
       last = key;

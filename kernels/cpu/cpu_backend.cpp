@@ -15,7 +15,8 @@ CpuBackend::CpuBackend(const PackedTables& tables, const CpuOptions& options, Ra
     : tables_(tables.view()),
       trees_(tables.trees),
       options_(options),
-      workers_(options.threads, Worker(tables.header, options.batch)),
+      workers_(options.threads,
+               Worker(tables.header, options.batch, options.free_bytes / options.threads / 32)),
       outbox_sizes_(rank.count),
       pool_(options.threads) {
   store_.counters = &counters_;

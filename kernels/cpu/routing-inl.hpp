@@ -56,7 +56,12 @@ HWY_INLINE u64 route_batch(const Store& store, Worker& worker, u32 words, u64 co
   const u64* const columns = worker.columns.data();
   u64* const owners = worker.places.data();
   u64* const share = worker.missing_values.data();
-  mix_columns(worker, words, count, owners);
+  if (rank.bits.mask == 0) {
+    mix_columns(worker, words, count, owners);
+  } else {
+    const u64* const column = columns + rank.bits.word * worker.stride;
+    for (u64 i = 0; i < count; ++i) owners[i] = Rank::mix(0, column[i] & rank.bits.mask);
+  }
   for (u64 i = 0; i < count; ++i) owners[i] = rank.owner(owners[i]);
   std::fill_n(owners + count, kRowPadding, rank.count);
 

@@ -160,7 +160,7 @@ HWY_EXPORT(admit_piece);
 HWY_EXPORT(restore_piece);
 HWY_EXPORT(target_name);
 
-Worker::Worker(const TableHeader& tables, u32 wanted_batch)
+Worker::Worker(const TableHeader& tables, u32 wanted_batch, u64 spare_bytes)
     // Very wide states get shorter batches, so that the columns stay in the cache.
     : batch(std::min(wanted_batch, std::max(16U, 32768 / tables.words))),
       stride(u64{batch} + kTile + u64{kRowPadding} * 3),
@@ -173,7 +173,8 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch)
       missing_values(stride),
       probes{Probes(2 * stride), Probes(2 * stride)},
       fresh(kLogBlock + 2 * stride),
-      recent_shift(64 - kRecentBits + std::min(highest_bit(tables.words), kRecentBits - 2)),
+      recent_shift(64 - highest_bit(static_cast<u32>(std::max<u64>(
+                            std::min(kRecentWords, spare_bytes / sizeof(u64)) / tables.words, 2)))),
       recent((u64{1} << (64 - recent_shift)) * tables.words),
       recent_nodes(tables.words == 1 ? 0 : kRecentNodes),
       fired_rows(tables.row_labels.size),

@@ -12,9 +12,9 @@ namespace statewave {
 // A thread's buffers. Successors are gathered into a batch, and each stage then runs over the
 // whole batch, so that many cache misses are in flight at once.
 struct alignas(64) Worker {
-  static constexpr u64 kTile = 64;        // States that go through a group of rows together.
-  static constexpr u64 kLogBlock = 512;   // New keys that are logged together.
-  static constexpr u32 kRecentBits = 15;  // The filter has about two to this power of words.
+  static constexpr u64 kTile = 64;            // States that go through a group of rows together.
+  static constexpr u64 kLogBlock = 512;       // New keys that are logged together.
+  static constexpr u64 kRecentWords = 32768;  // The filter's, if there is memory to spare.
   static constexpr u64 kRecentNodes = 4096;
 
   struct Node {
@@ -36,7 +36,7 @@ struct alignas(64) Worker {
     u64 size = 0;
   };
 
-  Worker(const TableHeader& tables, u32 wanted_batch);
+  Worker(const TableHeader& tables, u32 wanted_batch, u64 spare_bytes);
 
   // The memory of the larger buffers.
   [[nodiscard]] u64 bytes() const;

@@ -89,9 +89,8 @@ class WarpQueue {
 // Puts the target into the outbox if it belongs to another rank.
 template <class Workspace>
 __device__ bool send_if_foreign(const Store& store, Workspace& space) {
-  u64 hash = 0;
-  SW_FOR (u32 word = 0; word < space.words(); ++word) hash = Rank::mix(hash, space.target(word));
-  const u32 owner = store.outbox.rank.owner(hash);
+  const u32 owner =
+      store.outbox.rank.owner_of(space.words(), [&](u32 word) { return space.target(word); });
   if (owner == store.outbox.rank.number) return false;
   if (u64* const sent = store.outbox.draw(owner, space.words())) {
     SW_FOR (u32 word = 0; word < space.words(); ++word) sent[word] = space.target(word);

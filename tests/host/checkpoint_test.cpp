@@ -16,14 +16,15 @@ namespace fs = std::filesystem;
 
 // Sets and sequences as values, slots that widen past a word, and a fault on the way.
 constexpr const char* kHoard = R"(
-  MACHINE hoard VARIABLES n, bag, row, a, b, c, d, e, f
+  MACHINE hoard VARIABLES n, bag, row, a, b, c, d, e, f, g, h, i
   INVARIANT n : NATURAL & bag <: NATURAL * BOOL & row : seq(INTEGER) & card(bag) < 3
-  INITIALISATION n, bag, row, a, b, c, d, e, f := 0, {}, [], 0, 0, 0, 0, 0, 0
+  INITIALISATION n, bag, row, a, b, c, d, e, f := 0, {}, [], 0, 0, 0, 0, 0, 0 || g, h, i := 0, 0, 0
   OPERATIONS put(x) = PRE x : BOOL & n < 3 THEN n, bag := n + 1, bag \/ {n |-> x} END;
              push = SELECT size(row) < 2 THEN row := row <- n END;
              spin = SELECT n = 3 & a < 5 THEN
                ANY k WHERE k : 1..60 & (a = 0 or k = 1) THEN
-                 IF row = [] THEN b, c, d, e, f := k + b, k - c, k + d, k - e, k + f END || a := a + 1
+                 IF row = [] THEN b, c, d, e, f := k + b, k - c, k + d, k - e, k + f
+                 || g, h, i := k + g, k + h, k + i END || a := a + 1
                END END;
              once = SELECT n = 0 & row = [] THEN skip END;
              never = SELECT n > 9 THEN skip END END)";

@@ -55,11 +55,16 @@ TEST_F(Program, JsonHasTheFixedFields) {
   EXPECT_GT(json["peak_bytes"], 1'000'000);
   EXPECT_GE(json["seconds"]["total"], json["seconds"]["search"]);
   EXPECT_GE(json["seconds"]["total"], json["seconds"]["compile"]);
-  for (const char* varying : {"peak_bytes", "seconds", "processor"}) json.erase(varying);
+  EXPECT_GT(json["set_bytes"], 0);
+  EXPECT_EQ(json["inputs"],
+            (Json{{{"file", dead_end}, {"digest", Source::read(dead_end).digest()}}}));
+  for (const char* varying : {"peak_bytes", "seconds", "processor", "set_bytes", "inputs"})
+    json.erase(varying);
   EXPECT_EQ(json, Json::parse(R"({
     "format": 1, "verdict": "fail", "complete": true, "backend": "cpu",
     "backend_reason": "the search is too small to gain from a GPU",
     "states": 4, "transitions": 3, "depth": 2, "never_fired": ["d"], "diagnostics": [],
+    "disk_bytes": 0, "resumed_states": 0,
     "model": {"state_bits": 3, "rules": 4, "tables": 4, "slots": 1,
               "components": [{"name": "m", "states": 5}]},
     "checks": [{"name": "no deadlock", "kind": "deadlock", "verdict": "fail",

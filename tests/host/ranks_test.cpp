@@ -67,13 +67,51 @@ TEST(Ranks, AgreeWhenOneHasAGpu) {
 TEST(Ranks, ShareTheStatesEvenlyAndCountWhatTheySend) {
   for (const u32 idle_bits : {0U, 200U}) {
     const Model model = pack(counters(5, 10, idle_bits));
-    const SearchResult result = search_on_ranks(model, {on_cpu(2, true), on_cpu(), on_cpu()});
+    const SearchResult result = search_on_ranks(model, {on_cpu(2), on_cpu(1, true), on_cpu()});
     expect_same(result, search(model, on_cpu()));
     ASSERT_EQ(result.resources.ranks.size(), 3U);
     for (const RankShare& share : result.resources.ranks) {
       EXPECT_NEAR(static_cast<double>(share.states), 100'000.0 / 3, 1000);
       EXPECT_GT(share.sent_bytes, share.states * sizeof(u64));
     }
+  }
+}
+
+u64 sent_bytes(const SearchResult& result) {
+  u64 sum = 0;
+  for (const RankShare& share : result.resources.ranks) sum += share.sent_bytes;
+  return sum;
+}
+
+TEST(Ranks, SendLessOnceTheyGoByFewBits) {
+  SearchOptions eager = on_cpu();
+  eager.engine.localise_from_states = 2000;
+  eager.engine.owner_bits = 4;
+  for (const u32 idle_bits : {0U, 70U}) {
+    const Model model = pack(counters(17, 2, idle_bits));
+    const SearchResult result = search_on_ranks(model, {eager, on_cpu(2)});
+    const SearchResult plain = search_on_ranks(model, {on_cpu(), on_cpu()});
+    expect_same(result, plain);
+    EXPECT_LT(sent_bytes(result), sent_bytes(plain) / 4 * 3);
+  }
+}
+
+// First 14 switches move, and once all are on, 17 others do.
+TEST(Ranks, StayEvenWhenTheBitsThatTheyGoByStopChanging) {
+  Network network = counters(14, 2);
+  for (u32 i = 0; i < 17; ++i) {
+    std::vector<std::pair<u32, Table>> moves{{add_slot(network, 2), {{0, 1}}}};
+    for (u32 first = 0; first < 14; ++first) moves.push_back({first, {{1, 1}}});
+    add_rule(network, "late" + std::to_string(i), moves);
+  }
+  const Model model = pack(std::move(network));
+  SearchOptions eager = on_cpu();
+  eager.engine.localise_from_states = 2000;
+  eager.engine.owner_bits = 4;
+  const SearchResult result = search_on_ranks(model, {eager, on_cpu()});
+  expect_same(result, search(model, on_cpu()));
+  for (const RankShare& share : result.resources.ranks) {
+    EXPECT_GT(share.states, result.counts.states / 5 * 2);
   }
 }
 

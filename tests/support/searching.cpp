@@ -13,6 +13,8 @@ SearchOptions on_cpu(unsigned threads, bool tiny) {
   if (tiny) {
     options.engine.initial = {.states = 1, .nodes = 1, .outbox = 1};
     options.engine.cpu.batch = 3;
+    options.engine.localise_from_states = 16;
+    options.engine.owner_bits = 0;
     options.sweep_passes = 0;
   }
   return options;
