@@ -7,6 +7,8 @@
 namespace statewave {
 namespace {
 
+constexpr u64 kMiB = u64{1} << 20;
+constexpr u64 kMostOverrunMiB = 16;
 constexpr u64 kLeastWindow = 8;
 constexpr u64 kWindowsInBudget = 16;
 
@@ -32,6 +34,8 @@ u64 Capacity::bytes() const {
 std::optional<Capacity> fit_capacity(Capacity wanted, Capacity used, u64 budget) {
   wanted.window = ~u64{0};
   if (wanted.bytes() <= budget) return wanted;
+  // A slice overruns the window, and what is read back takes room too.
+  budget -= std::min(budget / 8 / kMiB, kMostOverrunMiB) * kMiB;
   wanted.window = std::max(budget / kWindowsInBudget / sizeof(u64), kLeastWindow);
   if (wanted.bytes() <= budget) {
     wanted.window += (budget - wanted.bytes()) / sizeof(u64) / 2;

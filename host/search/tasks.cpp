@@ -29,6 +29,7 @@ SearchResult run_task(const Task& task, u32 number, const Workshop& workshop) {
       });
       if (!model) return result;
       SearchResult deeper = workshop.search(*model, {number, round});
+      deeper.resumed_states += result.resumed_states;
       const bool was_cut = deeper.stop != Stop::kNone && deeper.stop != Stop::kViolation;
       if (was_cut && result.verdict == Verdict::kFail && deeper.verdict != Verdict::kFail) {
         return cut_short(std::move(result), deeper.stop);
