@@ -13,6 +13,7 @@ from datasets.formats import write_exp
 
 ROOT = Path(__file__).resolve().parent.parent
 CONFORMANCE = ROOT.parent / "shared" / "conformance"
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
 
 Json = dict[str, Any]
 Command = Sequence[str | Path]

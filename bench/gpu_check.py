@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bench.common import (
     CONFORMANCE,
+    MPIRUN,
     ROOT,
     Command,
     Failure,
@@ -131,8 +132,26 @@ class GpuCheck:
             raise Failure((run.output + run.errors)[-2000:])
 
     def paths(self) -> None:
-        """Moving from the CPU, running out of memory, and every overflow of tiny buffers."""
-        model = Member("philosophers", 14).write(self.scratch)
+        """Moving from the CPU, little memory, resuming, ranks, and tiny buffers that overflow."""
+        member = Member("philosophers", 14)
+        model = member.write(self.scratch)
+
+        def spills() -> None:
+            member.verify(self.check(model, "gpu", "--memory", "40M").json())
+
+        def resumes() -> None:
+            saved = ("--checkpoint", str(self.scratch / "checkpoint"))
+            self.check(model, "gpu", *saved, "--max-states", "2000000")
+            result = self.check(model, "gpu", *saved).json()
+            member.verify(result)
+            if result["resumed_states"] == 0:
+                raise Failure("it started again")
+
+        def shares() -> None:
+            if not shutil.which(MPIRUN[0]):
+                raise Skip("there is no mpirun")
+            command = check_command(self.program, model, "--backend", "gpu", "--memory", "1G")
+            member.verify(self.run([*MPIRUN, "-n", "2", *command]).json())
 
         def runs_out_of_memory() -> None:
             result = self.check(model, "gpu", "--memory", "8M", "--no-deadlock").json()
@@ -140,6 +159,7 @@ class GpuCheck:
                 raise Failure(f"the verdict is {result['verdict']}")
 
         jobs: dict[str, Callable[[], None]] = {"memory": runs_out_of_memory}
+        jobs |= {"spilling": spills, "checkpoint": resumes, "ranks": shares}
         jobs["auto"] = partial(self.compare, model, "auto")
         tests = self.settings.build / "statewave-device-tests"
         if tests.exists():

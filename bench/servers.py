@@ -5,13 +5,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.common import CONFORMANCE, Command, Failure, Member, Run, check_command
+from bench.common import CONFORMANCE, MPIRUN, Command, Failure, Member, Run, check_command
 from bench.common import print_table, timed
 from bench.harness import Harness, base_parser
 
 SHARED_MODELS = [Member("philosophers", 16), Member("pipeline", 16)]
 CRAMPED_MODELS = [Member("philosophers", 17), Member("pipeline", 17)]
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe"]
 ANDERSON_STATES = 538_699_029
 
 

@@ -1,6 +1,7 @@
 #include "kernels/capacity.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/store.hpp"
 
@@ -54,7 +55,8 @@ std::optional<Capacity> fit_capacity(Capacity wanted, Capacity used, u64 budget)
   };
   double fits = 1.02;
   if (scaled(fits).bytes() > budget) return std::nullopt;
-  for (double step = 1024; step > 0.001; step /= 2) {
+  for (int power = 10; power > -10; --power) {
+    const double step = std::ldexp(1.0, power);
     if (scaled(fits + step).bytes() <= budget) fits += step;
   }
   return scaled(fits);

@@ -68,7 +68,8 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
       break;
     }
     case Request::kBeginLoad:
-      arriving_.emplace(engine().begin_load(static_cast<u32>(request.number)));
+      arriving_ =
+          std::make_unique<FoldedStates>(engine().begin_load(static_cast<u32>(request.number)));
       break;
     case Request::kAdd:
       if (arriving_) arriving_->add(reader.rest());
@@ -76,7 +77,7 @@ void Member::carry_out(const Request& request, NumberReader& reader, Numbers& re
     case Request::kFinishLoad:
       if (!arriving_) throw std::bad_alloc();
       engine().set_owner_bits(take_plain<OwnerBits>(reader));
-      engine().finish_load(*std::exchange(arriving_, std::nullopt),
+      engine().finish_load(std::move(*std::exchange(arriving_, nullptr)),
                            static_cast<u32>(request.number),
                            [&] { tables_.header = take_plain<TableHeader>(reader); });
       used_ = engine().explorer().used();

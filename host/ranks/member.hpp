@@ -35,7 +35,7 @@ class Member {
   const std::atomic<bool>* interrupt_;
   PackedTables tables_;
   std::optional<LocalEngine> engine_;
-  std::optional<FoldedStates> arriving_;
+  std::unique_ptr<FoldedStates> arriving_;
   std::vector<std::span<const u64>> outgoing_;
   Numbers inbox_;
   Numbers results_;

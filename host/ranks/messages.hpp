@@ -2,7 +2,6 @@
 // so plain structures travel as they are.
 #pragma once
 
-#include <cstring>
 #include <string>
 #include <type_traits>
 
@@ -67,7 +66,7 @@ Plain take_plain(NumberReader& reader) {
   const std::string_view bytes = reader.bytes();
   if (bytes.size() != sizeof(Plain)) throw Misread("the ranks run different programs");
   Plain value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

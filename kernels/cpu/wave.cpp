@@ -163,6 +163,8 @@ HWY_EXPORT(target_name);
 Worker::Worker(const TableHeader& tables, u32 wanted_batch, u64 spare_bytes)
     // Very wide states get shorter batches, so that the columns stay in the cache.
     : batch(std::min(wanted_batch, std::max(16U, 32768 / tables.words))),
+      recent_shift(64 - highest_bit(static_cast<u32>(std::max<u64>(
+                            std::min(kRecentWords, spare_bytes / sizeof(u64)) / tables.words, 2)))),
       stride(u64{batch} + kTile + u64{kRowPadding} * 3),
       tile(kTile * tables.words),
       columns(stride * tables.words),
@@ -173,8 +175,6 @@ Worker::Worker(const TableHeader& tables, u32 wanted_batch, u64 spare_bytes)
       missing_values(stride),
       probes{Probes(2 * stride), Probes(2 * stride)},
       fresh(kLogBlock + 2 * stride),
-      recent_shift(64 - highest_bit(static_cast<u32>(std::max<u64>(
-                            std::min(kRecentWords, spare_bytes / sizeof(u64)) / tables.words, 2)))),
       recent((u64{1} << (64 - recent_shift)) * tables.words),
       recent_nodes(tables.words == 1 ? 0 : kRecentNodes),
       fired_rows(tables.row_labels.size),

@@ -45,6 +45,7 @@ struct alignas(64) Worker {
   void forget_states();
 
   u32 batch;                 // Successors that make a batch.
+  u32 recent_shift;          // Takes the hash of a state to its place in the filter.
   u64 stride;                // Between two columns of successors.
   std::vector<u64> tile;     // Column w holds word w of each source state.
   std::vector<u64> columns;  // Column w holds word w of each successor.
@@ -59,7 +60,6 @@ struct alignas(64) Worker {
   Probes probes[2];
   std::vector<u64> fresh;  // New keys, until they are logged.
 
-  u32 recent_shift;         // Takes the hash of a state to its place in the filter.
   std::vector<u64> recent;  // States that this thread has seen into the set, or sent on.
   std::vector<Node> recent_nodes;
 
