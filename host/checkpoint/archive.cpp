@@ -15,7 +15,7 @@ namespace statewave {
 namespace {
 
 constexpr int kCheckpointFormat = 1;
-constexpr int kCompressionLevel = 1;
+constexpr int kCompressionLevel = -5;  // Any harder, and saving would take as long as searching.
 constexpr const char* kManifest = "checkpoint.json";
 constexpr const char* kRecordsExtension = ".records";
 

@@ -86,6 +86,12 @@ class Search {
                                       [this] { throw_to_stop(); });
   }
 
+  // Ranks wait for the slowest after each slice. Longer ones even that out, but need more outbox.
+  [[nodiscard]] Slicer make_slicer() const {
+    const bool has_room = options_.engine.cpu.free_bytes >= u64{4} << 30;
+    return Slicer(Slicer::kSeconds * (options_.make_engine && has_room ? 5 : 1));
+  }
+
   void throw_to_stop() const {
     const Stop stop = tracing_ ? Stop::kNone : reason_to_stop();
     if (stop != Stop::kNone) throw Stopped(stop);
@@ -383,7 +389,7 @@ class Search {
   std::vector<Range>& levels_ = milestone_.levels;
   std::map<u32, Finding>& findings_ = milestone_.findings;
   u64 watched_ = 0;  // The checks of single states that are wanted and have not failed.
-  Slicer slicer_;
+  Slicer slicer_ = make_slicer();
   SearchResult result_;
 };
 

@@ -10,19 +10,23 @@ namespace statewave {
 
 class Slicer {
  public:
+  static constexpr double kSeconds = 0.004;
+
+  explicit Slicer(double seconds = kSeconds) : seconds_(seconds) {}
+
   [[nodiscard]] Range front(Range range) const {
     return {range.begin, std::min(range.end, range.begin + length_)};
   }
 
   void adapt(Range slice, double seconds) {
-    if (seconds < kSeconds && slice.size() == length_) length_ *= 2;
-    if (seconds > 4 * kSeconds) length_ = std::max(length_ / 2, kShortest);
+    if (seconds < seconds_ && slice.size() == length_) length_ *= 2;
+    if (seconds > 4 * seconds_) length_ = std::max(length_ / 2, kShortest);
   }
 
  private:
-  static constexpr double kSeconds = 0.004;
   static constexpr u64 kShortest = 256;
 
+  double seconds_;
   u64 length_ = kShortest;
 };
 
