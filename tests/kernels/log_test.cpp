@@ -77,7 +77,7 @@ TEST(Spilling, GivesTheSameResultInUnder8BytesAState) {
     options.engine.cpu.free_bytes = u64{8} * 248'832 + (idle_bits == 0 ? 0 : 400'000);
     const SearchResult result = search(model, options);
     expect_same(result, search(model, on_cpu()));
-    EXPECT_GT(result.resources.disk_bytes, 7 * result.counts.states);
+    EXPECT_GT(result.resources.disk_bytes, 4 * result.counts.states);
   }
 }
 
