@@ -75,7 +75,7 @@ HWY_INLINE u32 words_equal(u32* bucket, u32 value) {
   for (u32 i = 0; i < kBucketWords; i += static_cast<u32>(hn::Lanes(lanes))) {
     u8 part[8] = {};
     hn::StoreMaskBits(lanes, hn::Eq(hn::Load(lanes, bucket + i), hn::Set(lanes, value)), part);
-    bits |= (u32{part[1]} << 8 | part[0]) << i;
+    bits |= u32{in_register(static_cast<std::uint16_t>(part[1] << 8 | part[0]))} << i;
   }
 #endif
   return bits;

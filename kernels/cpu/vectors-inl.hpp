@@ -19,10 +19,18 @@ namespace statewave::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Lanes = hn::CappedTag<u64, kRowPadding>;
 
+// GCC 12 may spill a mask at its own width and load it back at the width that it was extended to,
+// with garbage on top. It cannot merge the comparison with the extension across this.
+template <class Bits>
+HWY_INLINE Bits in_register(Bits bits) {
+  asm("" : "+r"(bits));
+  return bits;
+}
+
 HWY_INLINE u8 mask_bits(hn::Mask<Lanes> mask) {
   u8 bits[8];
   hn::StoreMaskBits(Lanes(), mask, bits);
-  return bits[0];
+  return in_register(bits[0]);
 }
 
 // Moves the matching lanes to the front. GCC copies the table of Highway's Compress to the stack at
