@@ -83,6 +83,7 @@ add_sources(statewave_compiler
   csp/types.cpp
   csp/values.cpp
   csp/words.cpp
+  logic/events.cpp
   lts/aut.cpp
   lts/compile.cpp
   lts/exp.cpp

@@ -79,6 +79,11 @@ bool is_model_file(const std::filesystem::path& path) {
   return std::ranges::count(kLanguages, extension_of(path), &Language::extension) != 0;
 }
 
+bool is_property_file(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".mcl" || extension == ".props";
+}
+
 bool goes_with(const std::filesystem::path& model, const std::filesystem::path& other) {
   const auto has = [](const std::filesystem::path& path, Feature feature) {
     const auto* found = std::ranges::find(kLanguages, extension_of(path), &Language::extension);

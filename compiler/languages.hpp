@@ -9,6 +9,9 @@ namespace statewave {
 // Whether its extension is that of a model.
 bool is_model_file(const std::filesystem::path& path);
 
+// Whether it holds formulas or patterns, which go with any model.
+bool is_property_file(const std::filesystem::path& path);
+
 // Whether a file is no model of its own, but goes with this one.
 bool goes_with(const std::filesystem::path& model, const std::filesystem::path& other);
 

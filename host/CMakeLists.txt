@@ -43,6 +43,7 @@ set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS
 add_executable(statewave cli/main.cpp)
 target_link_libraries(statewave PRIVATE statewave_host statewave_gpu)
 
+add_subdirectory(pages)
 add_subdirectory(command)
 add_subdirectory(batch)
 add_subdirectory(bench)

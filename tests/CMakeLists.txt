@@ -63,6 +63,10 @@ target_sources(statewave_standin PRIVATE standin/gpu_ceiling.cpp)
 target_link_libraries(statewave-tests PRIVATE
   statewave_api statewave_batch statewave_bench statewave_command)
 
+add_subdirectory(explore)
+add_subdirectory(logic)
+add_subdirectory(pages)
+
 # The rest run the programs themselves, which a sanitized build is not for.
 if(STATEWAVE_SANITIZE)
   return()
@@ -75,7 +79,9 @@ gtest_discover_tests(statewave-device-tests TEST_PREFIX OnDevice. DISCOVERY_MODE
 add_executable(statewave-standin ../host/cli/main.cpp)
 target_link_libraries(statewave-standin PRIVATE statewave_host statewave_standin)
 
-foreach(name process datasets gpu_check conformance random_machines batch bench install checkpoint ranks)
+file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${script})
   add_test(NAME scripts.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND Python3::Interpreter -B -m unittest -v tests/scripts/test_${name}.py)
   set_tests_properties(scripts.${name} PROPERTIES

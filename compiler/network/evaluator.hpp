@@ -55,6 +55,8 @@ struct Answer {
   }
 };
 
+using LabelTest = std::function<bool(const std::string&)>;
+
 class Evaluator {
  public:
   // One thread's evaluator. Sessions may run at the same time.
@@ -66,7 +68,9 @@ class Evaluator {
 
     // These two read the model whole, not its tables, so that a fault in the flattening cannot
     // vouch for itself. They throw std::logic_error if there is no such transition or failure.
-    virtual std::string label_between(const Valuation& source, const Valuation& target) = 0;
+    // Only the labels that `accept` takes count, if it is set.
+    virtual std::string label_between(const Valuation& source, const Valuation& target,
+                                      const LabelTest& accept) = 0;
     virtual std::string describe_failure(u32 check, const Valuation& state) = 0;
   };
 
@@ -77,6 +81,9 @@ class Evaluator {
 
   // `poll` is called now and then during long work, and throws to stop it.
   [[nodiscard]] virtual std::unique_ptr<Session> open(std::function<void()> poll) = 0;
+
+  // Of a label that an answer has had.
+  [[nodiscard]] virtual std::string show_label(u32 label) const = 0;
 
   // The rest may be called only while no session is at work.
 
@@ -89,7 +96,11 @@ class Evaluator {
   // The same names in the same order for every state.
   [[nodiscard]] virtual Assignments show(const Valuation& state) const = 0;
 
-  [[nodiscard]] virtual std::string show_label(u32 label) const = 0;
+  // The labels are numbered from 0 up to this.
+  [[nodiscard]] virtual u32 count_labels() const = 0;
+
+  // The names of the operations that have a label, and of those that have none. Both are sorted.
+  [[nodiscard]] virtual std::vector<std::string> fired() const = 0;
   [[nodiscard]] virtual std::vector<std::string> never_fired() const = 0;
 
   // How much of each of the evaluator's lists is in a checkpoint. It starts empty.

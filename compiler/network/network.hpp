@@ -8,11 +8,16 @@
 #include <string>
 #include <vector>
 
-#include "compiler/network/evaluator.hpp"
+#include "compiler/network/observer.hpp"
 #include "compiler/syntax/names.hpp"
+#include "compiler/syntax/place.hpp"
 #include "kernels/tables.hpp"
 
 namespace statewave {
+
+namespace logic {
+class Specification;
+}
 
 struct Slot {
   std::string name;
@@ -22,6 +27,7 @@ struct Slot {
   // What a component with this value has left to do, to explain a stuck state: "waits for a". An
   // empty answer, or function, leaves the component out.
   std::function<std::string(u32)> pending;
+  bool is_monitor = false;  // It is no part of the model, and traces leave it out.
 };
 
 struct Row {
@@ -72,6 +78,7 @@ struct Check {
   std::optional<u32> assertion;  // Its place among the assertions that the user wrote.
   // What is wrong, if it fails while the initial states are computed.
   std::optional<std::string> fails_at_start;
+  bool is_monitored = false;  // Its faults lie in a monitor, and end no run of the model.
 };
 
 // What a stable state must offer: all labels of at least one set. A slot says which sets.
@@ -105,8 +112,21 @@ struct Network {
   // InputError.
   std::function<std::optional<Network>(const std::vector<bool>&, u64)> deepen;
 
+  // The labels that a search takes at that edge. They are no events of the model.
+  u32 first_marker = 0;
+  u32 end_marker = 0;
+  [[nodiscard]] bool is_marker(u32 label) const {
+    return label >= first_marker && label < end_marker;
+  }
+
   // If there is one, it takes the place of the tables, rules, faults, finals and labels.
   std::shared_ptr<Evaluator> evaluator;
+
+  std::shared_ptr<Observer> observer;  // Null in a language without predicates.
+  std::vector<std::pair<std::string, Place>> ltl_assertions;  // The model's own, with their names.
+
+  // What is to be checked on the whole state graph, if anything.
+  std::shared_ptr<logic::Specification> specification;
 
   // Sorts the rows and drops repeats.
   u32 add_table(Table rows);

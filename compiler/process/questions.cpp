@@ -19,8 +19,9 @@ class Writer {
     network_.hidden_label = network_.labels[label_of(kTau)];
     network_.names_unfired = false;
     label_of(kTick);
+    network_.first_marker = network_.labels.size();
     for (u64 i = 0; i < markers; ++i) network_.labels.intern(fmt::format("(edge {})", i));
-    first_visible_ = network_.labels.size();
+    network_.end_marker = first_visible_ = network_.labels.size();
     const bool is_refinement = question.kind == Question::kRefinement;
     if (question.kind == Question::kDeadlock)
       network_.checks = {{"no deadlock", "deadlock", Check::kStuck}};

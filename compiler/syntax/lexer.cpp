@@ -55,8 +55,19 @@ Token Lexer::next() {
   return token;
 }
 
+std::string_view Lexer::rest() const {
+  return token_.kind == Token::kEnd ? std::string_view() : text_.substr(token_.offset);
+}
+
+Token Lexer::take(std::size_t length) {
+  const Token token{Token::kString, rest().substr(0, length), token_.offset, {}};
+  place_ = token.offset + token.text.size();
+  scan();
+  return token;
+}
+
 bool Lexer::at(std::string_view text) const {
-  return token_.kind != Token::kString && token_.text == text;
+  return token_.kind != Token::kString && token_.kind != Token::kCharacter && token_.text == text;
 }
 
 bool Lexer::accept(std::string_view text) {

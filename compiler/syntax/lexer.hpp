@@ -40,6 +40,10 @@ class Lexer {
   [[nodiscard]] const Token& peek() const { return token_; }
   Token next();
 
+  // The text from the next token on, for a part that has a syntax of its own, and the way past it.
+  [[nodiscard]] std::string_view rest() const;
+  Token take(std::size_t length);
+
   // Whether the next token is this symbol or identifier.
   [[nodiscard]] bool at(std::string_view text) const;
   bool accept(std::string_view text);

@@ -49,7 +49,10 @@ struct ReadSettings {
   bool wants_graph = false;  // Of a script, one process is wanted.
   std::optional<std::string> process;
   std::optional<std::uint64_t> assertion_line;
+  std::vector<std::string> ltl;
+  bool is_fair = false;  // Only weakly fair runs count.
   // The rest is for B.
+  bool check_ltl_assertions = true;
   std::optional<std::int64_t> set_size;
   std::optional<std::int64_t> minint;
   std::optional<std::int64_t> maxint;

@@ -21,18 +21,19 @@ namespace statewave {
 // These names, and the values of the enumerations, are in users' files. A member that a file lacks
 // keeps its default.
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraceStep, label, changes, hides)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraceStep, label, changes, hides, parties)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counterexample, initial, steps, detail, has_state,
                                                 loop_start)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counts, states, transitions, depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CheckResult, name, kind, verdict, counterexample,
-                                                assertion)
+                                                assertion, witness, is_vacuous)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evaluation, answers, transitions, state_bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Resources, on_gpu, processor, backend_reason,
                                                 memory_budget, store_bytes, set_bytes, disk_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SearchResult, verdict, stop, obstacle, counts,
                                                 evaluation, checks, never_fired, fired, is_explored,
-                                                resources)
+                                                resources, level_widths, fired_actions,
+                                                unfired_actions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelSummary::Component, name, states)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelSummary, components, bits, rules, tables,
                                                 has_evaluator)

@@ -21,6 +21,7 @@ cxxopts::Options describe_options() {
       ".cspm, .fdr2), and B machines (.mch, .ref, .imp) with or without a guide (.csp).\n");
   options.custom_help(
       "check FILE [GUIDE] [OPTION...]   explore and check\n"
+      "  statewave check FILE [GUIDE] PROPERTIES... check .props patterns and .mcl formulas\n"
       "  statewave info FILE [GUIDE] [OPTION...]    explore all, and show the slots and tables\n"
       "  statewave export FILE [GUIDE] -o OUT       write the state graph as .aut or .dot\n"
       "  statewave parse FILE...                    only read the files\n"
@@ -46,10 +47,15 @@ cxxopts::Options describe_options() {
   add("no-deadlock", "Do not check for deadlock (no activity)");
   add("no-invariant", "Do not check invariants, in languages that have them");
   add("no-infinite-activity", "Do not check for infinite activity");
+  add("ltl", "Check this formula in place of deadlock; may be repeated", text(), "FORMULA");
+  add("fair", "LTL and patterns: count only the runs that are weakly fair to each action");
+  add("report", "Also write the result as one page", text(), "OUT.html");
+  add("trace", "Also write counterexamples as .puml, .itf.json or .prob2trace", text(), "OUT");
   add("search-path", "Also look here for included files; may be repeated", text(), "DIR");
   add("define", "B, CSP-M: set a constant; may be repeated", text(), "NAME=VALUE");
   add("o,output", "The file that export writes", text(), "OUT");
   add("reduce", "Export the least graph that is bisimilar", text(), "strong|branching");
+  add("hide", "Export such events as hidden steps; may be repeated", text(), "PATTERN");
   add("version", "Print the version");
   add("h,help", "Print this help");
   auto add_b = options.add_options("B");
@@ -59,6 +65,7 @@ cxxopts::Options describe_options() {
   add_b("minint", "The least of INT (default: -1)", text(), "N");
   add_b("maxint", "The greatest of INT and NAT (default: 3)", text(), "N");
   add_b("undefined-guards", "What an undefined guard is (default: error)", text(), "error|false");
+  add_b("no-ltl", "Do not check the ASSERT_LTL definitions");
   add_b("no-flatten", "Keep each variable in one slot and each operation in one table");
   add("assertion-line", "CSP-M: only the assertion on this line", text(), "N");
   add("process", "CSP-M: no assertion, but this process, for deadlock", text(), "NAME");
@@ -111,11 +118,17 @@ void read_settings(const cxxopts::ParseResult& parsed, Options& options) {
   search.check_deadlock = !parsed["no-deadlock"].as<bool>();
   search.check_infinite_activity = !parsed["no-infinite-activity"].as<bool>();
   options.reading.check_invariant = !parsed["no-invariant"].as<bool>();
+  options.reading.check_ltl_assertions = !parsed["no-ltl"].as<bool>();
+  options.reading.is_fair = parsed["fair"].as<bool>();
   options.reading.flatten = !parsed["no-flatten"].as<bool>();
   for (const cxxopts::KeyValue& option : parsed.arguments()) {
     const std::string& key = option.key();
     read_model_setting(option, options.reading);
     if (key == "output") options.output = option.value();
+    if (key == "ltl") options.reading.ltl.push_back(option.value());
+    if (key == "hide") options.hidden.emplace_back(option.value());
+    if (key == "report") options.report = option.value();
+    if (key == "trace") options.traces.emplace_back(option.value());
     if (key == "reduce") {
       if (option.value() != "strong" && option.value() != "branching")
         refuse(option, "strong or branching");
@@ -150,6 +163,7 @@ void check_export(Options& options) {
   if (options.command != Options::kExport) {
     if (!options.output.empty() || options.reduction)
       throw UsageError("-o and --reduce go with 'export'");
+    if (!options.hidden.empty()) throw UsageError("--hide goes with 'export'");
     return;
   }
   const std::string format = extension_of(options.output);
@@ -163,6 +177,26 @@ void check_export(Options& options) {
   }
   options.search.keep_going = options.reading.wants_graph = true;
   options.reading.check_invariant = false;
+}
+
+// The model comes first, and its guide is the first of the other files that holds no properties.
+void check_files(Options& options) {
+  const std::vector<std::filesystem::path>& files = options.files;
+  const bool is_check = options.command == Options::kCheck;
+  options.reading.check_ltl_assertions &= is_check;
+  if (!is_check && (options.reading.is_fair || !options.reading.ltl.empty())) {
+    throw UsageError("--ltl and --fair go with 'check'");
+  }
+  if (options.command == Options::kParse || options.command == Options::kEval) return;
+  bool has_guide = false;
+  for (auto file = files.begin() + 1; file != files.end(); ++file) {
+    if (is_property_file(*file)) {
+      if (!is_check) throw UsageError(fmt::format("'{}' goes with 'check'", file->string()));
+    } else if (std::exchange(has_guide, true) || !goes_with(files.front(), *file)) {
+      throw UsageError(fmt::format("'{}' cannot go with '{}': check one model at a time",
+                                   file->string(), files.front().string()));
+    }
+  }
 }
 
 void read_command(const std::vector<std::string>& words, Options& options) {
@@ -181,12 +215,8 @@ void read_command(const std::vector<std::string>& words, Options& options) {
     if (words.size() != 3) throw UsageError("'eval' needs a file and one expression, in quotes");
     options.text = words[2];
     options.files.pop_back();
-  } else if (options.command != Options::kParse && words.size() > 2) {
-    const std::size_t extra = goes_with(words[1], words[2]) ? 3 : 2;
-    if (extra == words.size()) return;
-    throw UsageError(
-        fmt::format("'{}' cannot go with '{}': check one model at a time", words[extra], words[1]));
   }
+  check_files(options);
 }
 
 // The option parser knows neither of a value that may be left out, nor of a formula with a sign.

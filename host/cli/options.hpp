@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "compiler/logic/events.hpp"
 #include "compiler/network/bisimulation.hpp"
 #include "host/search/search.hpp"
 
@@ -27,6 +28,9 @@ struct Options {
   ReadSettings reading;
   std::filesystem::path output;
   std::optional<Equivalence> reduction;
+  std::vector<EventPattern> hidden;
+  std::filesystem::path report;
+  std::vector<std::filesystem::path> traces;
   SearchOptions search;
 };
 

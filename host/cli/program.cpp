@@ -164,6 +164,7 @@ class Run {
     if (space_ && report_.search.verdict == Verdict::kPass) {
       report_.search.verdict = Verdict::kIncomplete;
       report_.written = within_limits(options, [&] {
+        hide(*space_, options.hidden);
         return export_graph(std::move(*space_), options.reduction, options.output, context_.poll);
       });
       report_.search.verdict = Verdict::kPass;
@@ -183,6 +184,13 @@ class Run {
     Archive* const archive = checkpoint_ && is_unbroken_ ? &*checkpoint_ : nullptr;
     std::optional<Outcome> outcome =
         archive != nullptr ? find_outcome(*archive, name, model.network) : std::nullopt;
+    // An earlier release left out the machine's LTL assertions.
+    if (outcome && model.network.specification &&
+        std::ranges::none_of(outcome->result.checks, [](const CheckResult& check) {
+          return check.kind == "ltl" || check.kind == "formula";
+        })) {
+      outcome.reset();
+    }
     if (!outcome) {
       if (model.network.deepen) is_unbroken_ = false;
       SearchResult result = explore(options, model, archive, name);

@@ -58,6 +58,35 @@ void write(const StateSpace& space, bool as_dot, const std::filesystem::path& pa
 
 }  // namespace
 
+void hide(StateSpace& space, std::span<const EventPattern> patterns) {
+  std::vector<u32> renamed(space.labels.size());
+  bool changes = false;
+  for (u32 label = 0; label < renamed.size(); ++label) {
+    const bool matches = std::ranges::any_of(patterns, [&](const EventPattern& pattern) {
+      return pattern.matches(space.labels[label]);
+    });
+    if (matches && !space.hidden) {
+      space.hidden = label;
+      space.labels[label] = "τ";
+    }
+    renamed[label] = matches ? space.hidden.value_or(label) : label;
+    changes |= renamed[label] != label;
+  }
+  if (!changes) return;
+  Graph graph;
+  graph.edges.reserve(space.graph.edges.size());
+  for (u32 state = 0; state < space.graph.states(); ++state) {
+    for (const auto [label, target] : space.graph.from(state)) {
+      graph.edges.push_back({renamed[label], target});
+    }
+    graph.end_state();
+  }
+  space.graph = std::move(graph);
+  for (u32 label = 0; label < renamed.size(); ++label) {
+    if (renamed[label] != label) space.labels[label].clear();
+  }
+}
+
 Counts export_graph(StateSpace space, std::optional<Equivalence> reduction,
                     const std::filesystem::path& path, const std::function<void()>& poll) {
   const bool as_dot = extension_of(path) == ".dot";

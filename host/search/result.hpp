@@ -38,7 +38,8 @@ struct Stopped : std::exception {
 struct TraceStep {
   std::string label;
   Assignments changes;
-  std::string hides;  // The event that a hidden step was, if it was one.
+  std::string hides;                 // The event that a hidden step was, if it was one.
+  std::vector<std::string> parties;  // The slots that its rule uses. None with an evaluator.
 
   bool operator==(const TraceStep&) const = default;
 };
@@ -68,7 +69,9 @@ struct CheckResult {
   Verdict verdict = Verdict::kIncomplete;
   std::optional<Counterexample> counterexample;
   std::optional<u32> assertion;
-  std::optional<Counts> counts;  // If it had a search of its own.
+  std::optional<Counts> counts;           // If it had a search of its own.
+  std::optional<Counterexample> witness;  // A run that shows a possibility.
+  bool is_vacuous = false;                // It holds only because its trigger never happens.
 
   bool operator==(const CheckResult&) const = default;
 };
@@ -107,6 +110,10 @@ struct SearchResult {
   Evaluation evaluation;
   std::vector<CheckResult> checks;
   std::optional<std::vector<std::string>> never_fired;  // Known once every state is explored.
+  std::vector<u64> level_widths;  // Of the whole levels; of several searches, the largest one's.
+  // Sorted, and as far as the search came. See SearchOptions::lists_fired.
+  std::vector<std::string> fired_actions;
+  std::vector<std::string> unfired_actions;
   std::vector<bool> fired;  // By label, for a network that can be deepened.
   bool is_explored = false;
   bool is_final = false;   // No limit has had a part in it, so another run would give the same.

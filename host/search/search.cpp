@@ -38,7 +38,8 @@ class Search {
     const auto obstacle = std::ranges::find_if(
         findings_, [this](const auto& finding) { return gives_up(finding.first); });
     const bool explored = result_.stop == Stop::kNone && obstacle == findings_.end();
-    if (explored && model_.network.names_unfired) list_unfired_labels();
+    if (explored && model_.network.names_unfired) result_.never_fired = actions(false);
+    if (options_.lists_fired && !levels_.empty()) list_actions();
     if (model_.network.deepen && !levels_.empty()) result_.fired = fired_labels();
     if (explored) result_.stop = attempt([this] { return check_cycles(); });
     result_.is_final = result_.stop == Stop::kNone || result_.stop == Stop::kViolation;
@@ -308,17 +309,23 @@ class Search {
     return Stop::kNone;
   }
 
-  void list_unfired_labels() {
-    if (supplier_) {
-      result_.never_fired = model_.network.evaluator->never_fired();
-      return;
-    }
+  [[nodiscard]] std::vector<std::string> actions(bool that_fired) const {
+    const Network& network = model_.network;
+    if (supplier_)
+      return that_fired ? network.evaluator->fired() : network.evaluator->never_fired();
     const std::vector<bool> fired = fired_labels();
-    std::vector<std::string>& labels = result_.never_fired.emplace();
+    std::vector<std::string> names;
     for (u32 label = 0; label < fired.size(); ++label) {
-      if (!fired[label]) labels.push_back(model_.network.labels[label]);
+      if (fired[label] == that_fired && !network.is_marker(label))
+        names.push_back(network.labels[label]);
     }
-    std::ranges::sort(labels);
+    std::ranges::sort(names);
+    return names;
+  }
+
+  void list_actions() {
+    result_.fired_actions = actions(true);
+    if (model_.network.names_unfired) result_.unfired_actions = actions(false);
   }
 
   std::string describe(u32 check, const Finding& finding) {
@@ -353,6 +360,7 @@ class Search {
     const bool finished = result_.stop == Stop::kNone;
     result_.is_explored = explored;
     result_.counts = counts();
+    for (const Range level : levels_) result_.level_widths.push_back(level.size());
     if (supplier_) result_.evaluation = supplier_->history().totals;
     for (u32 number = 0; number < checks().size(); ++number) {
       if (!is_wanted(number) || gives_up(number)) continue;

@@ -33,7 +33,8 @@ struct SearchOptions {
   bool keep_going = false;
   bool check_deadlock = true;
   bool check_infinite_activity = true;
-  u64 sweep_passes = 8;  // See MarkingOptions.
+  bool lists_fired = false;  // Whether the result names the actions that did and did not fire.
+  u64 sweep_passes = 8;      // See MarkingOptions.
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // Called often.
   // If it is set, it gets the whole state space, and nothing is checked.

@@ -75,6 +75,7 @@ CheckResult judge(const Claim& claim, SearchResult& result) {
 SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop) {
   if (tasks.size() == 1 && !tasks[0].claim) return run_task(tasks[0], 0, workshop);
   SearchResult all{.verdict = Verdict::kPass, .is_explored = true};
+  u64 most_states = 0;
   for (u32 number = 0; number < tasks.size(); ++number) {
     const Task& task = tasks[number];
     SearchResult result = run_task(task, number, workshop);
@@ -82,6 +83,11 @@ SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop)
       const Verdict verdict = all.checks.emplace_back(judge(claim, result)).verdict;
       if (all.verdict != Verdict::kFail && verdict != Verdict::kPass) all.verdict = verdict;
     }
+    if (result.counts.states >= most_states) all.level_widths = std::move(result.level_widths);
+    most_states = std::max(most_states, result.counts.states);
+    std::vector<std::string> fired;
+    std::ranges::set_union(all.fired_actions, result.fired_actions, std::back_inserter(fired));
+    all.fired_actions = std::move(fired);
     all.stop = std::max(all.stop, result.stop);
     all.is_explored &= result.is_explored;
     all.counts = {all.counts.states + result.counts.states,

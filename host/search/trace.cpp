@@ -146,6 +146,12 @@ Counterexample explain(const Model& model, u32 check, const std::vector<State>& 
     const Rule* rule = transitions.find(state, label, next);
     confirm(rule != nullptr, "no rule takes one of its steps");
     TraceStep& step = example.steps.emplace_back(TraceStep{network.labels[label], {}});
+    for (const Step& part : rule->steps) {
+      const Slot& slot = network.slots[part.slot];
+      if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0) {
+        step.parties.push_back(slot.name);
+      }
+    }
     if (rule->cause) step.hides = network.causes[*rule->cause];
     for (std::size_t slot = 0; slot < state.size(); ++slot) {
       if (next[slot] != state[slot])
@@ -189,7 +195,7 @@ Counterexample explain_on_demand(const Network& network, Supplier& supplier, Eng
     std::optional<Valuation> before = supplier.least_before(engine, earlier_levels[level], state);
     if (!before) throw std::logic_error("a state has no predecessor in the level before it");
     TraceStep& step = example.steps[level];
-    step.label = supplier.session().label_between(*before, state);
+    step.label = supplier.session().label_between(*before, state, nullptr);
     Assignments after = std::exchange(example.initial, evaluator.show(*before));
     for (std::size_t i = 0; i < after.size(); ++i) {
       if (after[i] != example.initial[i]) step.changes.push_back(std::move(after[i]));

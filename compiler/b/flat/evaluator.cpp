@@ -60,8 +60,10 @@ class MachineEvaluator final : public Evaluator {
 
   [[nodiscard]] std::string show_label(u32 label) const override { return labels_.show(label); }
 
+  [[nodiscard]] u32 count_labels() const override { return labels_.size(); }
+  [[nodiscard]] std::vector<std::string> fired() const override { return labels_.operations(true); }
   [[nodiscard]] std::vector<std::string> never_fired() const override {
-    return labels_.unused_operations();
+    return labels_.operations(false);
   }
 
   // The bookmark has a number for each slot, and then one for the guide.
@@ -127,14 +129,15 @@ class MachineEvaluator final : public Evaluator {
       frame_.ignored.reset();
     }
 
-    std::string label_between(const Valuation& source, const Valuation& target) override {
+    std::string label_between(const Valuation& source, const Valuation& target,
+                              const LabelTest& accept) override {
       std::optional<std::string> least;
       for (const Program::Table& table : compiled_.whole.tables) {
         if (table.is_claim) continue;
         run(table, source, [&](Value fields) {
           if (!leads_to(target)) return;
           std::string label = owner_.labels_.show(table.action->operation, fields);
-          if (!least || label < *least) least = std::move(label);
+          if ((!accept || accept(label)) && (!least || label < *least)) least = std::move(label);
         });
         if (least) return *least;
       }

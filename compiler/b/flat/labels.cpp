@@ -47,11 +47,12 @@ std::string Labels::show(u32 label) const {
   return show(operation, calls_[operation][static_cast<u32>(labels_[label])]);
 }
 
-std::vector<std::string> Labels::unused_operations() const {
+std::vector<std::string> Labels::operations(bool that_have_run) const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < calls_.size(); ++i) {
     const Operation& operation = model_.operations[i];
-    if (!has_run(i) && operation.label != Operation::kGuideOnly) names.push_back(operation.name);
+    if (has_run(i) == that_have_run && operation.label != Operation::kGuideOnly)
+      names.push_back(operation.name);
   }
   std::ranges::sort(names);
   return names;

@@ -20,7 +20,8 @@ class Labels {
   }
   void note_earlier_run(std::size_t operation) { ran_before_[operation] = true; }
 
-  [[nodiscard]] std::vector<std::string> unused_operations() const;
+  [[nodiscard]] std::vector<std::string> operations(bool that_have_run) const;
+  [[nodiscard]] u32 size() const { return labels_.size(); }
   [[nodiscard]] u64 bytes() const;
 
  private:
