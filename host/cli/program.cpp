@@ -9,6 +9,7 @@
 #include "compiler/languages.hpp"
 #include "host/checkpoint/outcome.hpp"
 #include "host/cli/surroundings.hpp"
+#include "host/pages/outputs.hpp"
 #include "host/ranks/member.hpp"
 #include "host/ranks/team_engine.hpp"
 #include "host/report/export.hpp"
@@ -82,6 +83,7 @@ class Run {
         console_.out << options.text;
         return finish(0);
       }
+      if (!options.report.empty() || !options.traces.empty()) outputs_.emplace(options);
       if (options.command == Options::kParse || options.command == Options::kEval) {
         within_limits(options, [&] { read(options); });
         write = write_values;
@@ -106,7 +108,9 @@ class Run {
     report_.inputs = context_.inputs;
     report_.total_seconds = clock_.seconds();
     report_.peak_bytes = peak_resident_bytes();
+    const std::string written = write_outputs();
     (json_ ? write_json : write)(report_, console_.out);
+    if (!json_) console_.out << written;
     return finish(status_.value_or(static_cast<int>(report_.search.verdict)));
   }
 
@@ -144,6 +148,8 @@ class Run {
     context_.companions.assign(options.files.begin() + 1, options.files.end());
     const std::vector<Task> tasks =
         within_limits(options, [&] { return plan_tasks(options.files.front(), context_); });
+    if (outputs_)
+      within_limits(options, [&] { outputs_->study_model(context_.inputs, context_.poll); });
     if (!options.checkpoint.empty()) {
       checkpoint_.emplace(options.checkpoint, Subject{context_.inputs, telling_options(options)},
                           options.checkpoint_interval, [this](std::string text) {
@@ -223,6 +229,8 @@ class Run {
     }
     settings.checkpoint = archive;
     settings.checkpoint_name = name;
+    // A later run may ask for a report of an outcome that the checkpoint has.
+    settings.lists_fired = !options.report.empty() || archive != nullptr;
     settings.time_limit -= start;
     settings.interrupt = console_.interrupt;
     settings.on_progress = [&](const Progress& progress) {
@@ -233,6 +241,23 @@ class Run {
     SearchResult result = search(model, settings);
     report_.search_seconds += clock_.seconds() - start;
     return result;
+  }
+
+  // Returns a line for each file. One that cannot be written spoils a pass, but hides no violation.
+  std::string write_outputs() {
+    std::string lines;
+    const auto on_written = [&](const std::filesystem::path& path, const std::string& content) {
+      lines += printable(fmt::format("{}: {}", content, path.string())) + '\n';
+    };
+    const auto on_problem = [this](const Diagnostic& problem) {
+      if (problem.severity == Diagnostic::kError && report_.search.verdict == Verdict::kPass) {
+        fail(problem);
+      } else {
+        show(problem);
+      }
+    };
+    if (outputs_) outputs_->write(report_, {on_written, on_problem}, console_.interrupt);
+    return lines;
   }
 
   void show(const Diagnostic& diagnostic) {
@@ -269,6 +294,7 @@ class Run {
   // run, the later ones are other networks than the checkpoint's, and go without it.
   bool is_unbroken_ = true;
   std::optional<StateSpace> space_;
+  std::optional<Outputs> outputs_;
   std::optional<int> status_;  // Where it is not that of the verdict.
 };
 

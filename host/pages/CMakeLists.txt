@@ -1,0 +1,20 @@
+add_sources(statewave_host
+  changes.cpp
+  chart.cpp
+  exhibit.cpp
+  graph_figure.cpp
+  itf.cpp
+  layers.cpp
+  letters.cpp
+  level_figure.cpp
+  machine_chart.cpp
+  machine_outline.cpp
+  markup.cpp
+  outputs.cpp
+  page.cpp
+  plantuml.cpp
+  printed.cpp
+  prob2trace.cpp
+  protocol_chart.cpp
+  small_graph.cpp
+  trace_figure.cpp)
