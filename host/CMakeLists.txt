@@ -47,5 +47,7 @@ add_subdirectory(pages)
 add_subdirectory(command)
 add_subdirectory(batch)
 add_subdirectory(bench)
+add_subdirectory(explore)
 add_subdirectory(api)
-target_link_libraries(statewave PRIVATE statewave_batch statewave_bench statewave_gpu_ceiling)
+target_link_libraries(statewave PRIVATE
+  statewave_batch statewave_bench statewave_explore statewave_gpu_ceiling)

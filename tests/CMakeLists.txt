@@ -89,4 +89,4 @@ foreach(script IN LISTS scripts)
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
 
-target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench)
+target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench statewave_explore)

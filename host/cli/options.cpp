@@ -24,6 +24,10 @@ cxxopts::Options describe_options() {
       "  statewave check FILE [GUIDE] PROPERTIES... check .props patterns and .mcl formulas\n"
       "  statewave info FILE [GUIDE] [OPTION...]    explore all, and show the slots and tables\n"
       "  statewave export FILE [GUIDE] -o OUT       write the state graph as .aut or .dot\n"
+      "  statewave scenarios FILE [GUIDE]           list the distinct sequences of events\n"
+      "  statewave replay FILE [GUIDE] TRACE        say whether the model allows a trace or a log\n"
+      "  statewave simulate FILE [GUIDE]            step through the model, or walk it at random\n"
+      "  statewave compare A B                      say whether two models behave alike\n"
       "  statewave parse FILE...                    only read the files\n"
       "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
       "scope\n"
@@ -111,43 +115,16 @@ void read_storage_setting(const cxxopts::KeyValue& option, Options& options) {
   }
 }
 
-void read_settings(const cxxopts::ParseResult& parsed, Options& options) {
-  SearchOptions& search = options.search;
-  options.json = parsed["json"].as<bool>();
-  search.keep_going = parsed["keep-going"].as<bool>();
-  search.check_deadlock = !parsed["no-deadlock"].as<bool>();
-  search.check_infinite_activity = !parsed["no-infinite-activity"].as<bool>();
-  options.reading.check_invariant = !parsed["no-invariant"].as<bool>();
-  options.reading.check_ltl_assertions = !parsed["no-ltl"].as<bool>();
-  options.reading.is_fair = parsed["fair"].as<bool>();
-  options.reading.flatten = !parsed["no-flatten"].as<bool>();
-  for (const cxxopts::KeyValue& option : parsed.arguments()) {
-    const std::string& key = option.key();
-    read_model_setting(option, options.reading);
-    if (key == "output") options.output = option.value();
-    if (key == "ltl") options.reading.ltl.push_back(option.value());
-    if (key == "hide") options.hidden.emplace_back(option.value());
-    if (key == "report") options.report = option.value();
-    if (key == "trace") options.traces.emplace_back(option.value());
-    if (key == "reduce") {
-      if (option.value() != "strong" && option.value() != "branching")
-        refuse(option, "strong or branching");
-      options.reduction =
-          option.value() == "strong" ? Equivalence::kStrong : Equivalence::kBranching;
-    }
-    if (key == "backend") search.engine.backend = backend_choice(option);
-    if (key == "memory") options.memory = size_in_bytes(option);
-    read_storage_setting(option, options);
-    if (key == "search-path") options.search_path.emplace_back(option.value());
-    if (key == "max-states")
-      search.max_states = positive(option, ~u64{0}, "a positive whole number");
-    if (key == "time-limit")
-      search.time_limit = positive(option, 1e18, "a positive number of seconds");
-    if (key == "threads") {
-      options.threads = static_cast<unsigned>(
-          positive(option, kMaxThreads, fmt::format("a number from 1 to {}", kMaxThreads)));
-    }
-  }
+void read_flag(const cxxopts::KeyValue& option, Options& options) {
+  const std::string& key = option.key();
+  if (key == "json") options.json = option.as<bool>();
+  if (key == "keep-going") options.search.keep_going = option.as<bool>();
+  if (key == "no-deadlock") options.search.check_deadlock = !option.as<bool>();
+  if (key == "no-infinite-activity") options.search.check_infinite_activity = !option.as<bool>();
+  if (key == "no-invariant") options.reading.check_invariant = !option.as<bool>();
+  if (key == "no-ltl") options.reading.check_ltl_assertions = !option.as<bool>();
+  if (key == "fair") options.reading.is_fair = option.as<bool>();
+  if (key == "no-flatten") options.reading.flatten = !option.as<bool>();
 }
 
 Options::Command command_named(std::string_view word) {
@@ -219,7 +196,8 @@ void read_command(const std::vector<std::string>& words, Options& options) {
   check_files(options);
 }
 
-// The option parser knows neither of a value that may be left out, nor of a formula with a sign.
+}  // namespace
+
 std::vector<std::string> spell_out(std::span<const char* const> arguments) {
   std::vector<std::string> words(arguments.begin(), arguments.end());
   for (auto word = words.begin(); word != words.end(); ++word) {
@@ -234,7 +212,48 @@ std::vector<std::string> spell_out(std::span<const char* const> arguments) {
   return words;
 }
 
-}  // namespace
+void borrow_options(cxxopts::Options& options, const std::string& group,
+                    std::initializer_list<std::string_view> names) {
+  const cxxopts::Options all = describe_options();
+  for (const std::string& own_group : all.groups()) {
+    for (const cxxopts::HelpOptionDetails& option : all.group_help(own_group).options) {
+      const std::string& name = option.l.front();
+      if (std::ranges::count(names, name) == 0) continue;
+      options.add_options(group)(
+          name, option.desc,
+          option.is_boolean ? cxxopts::value<bool>() : cxxopts::value<std::string>(),
+          option.arg_help);
+    }
+  }
+}
+
+void read_option(const cxxopts::KeyValue& option, Options& options) {
+  SearchOptions& search = options.search;
+  read_flag(option, options);
+  const std::string& key = option.key();
+  read_model_setting(option, options.reading);
+  if (key == "output") options.output = option.value();
+  if (key == "ltl") options.reading.ltl.push_back(option.value());
+  if (key == "hide") options.hidden.emplace_back(option.value());
+  if (key == "report") options.report = option.value();
+  if (key == "trace") options.traces.emplace_back(option.value());
+  if (key == "reduce") {
+    if (option.value() != "strong" && option.value() != "branching")
+      refuse(option, "strong or branching");
+    options.reduction = option.value() == "strong" ? Equivalence::kStrong : Equivalence::kBranching;
+  }
+  if (key == "backend") search.engine.backend = backend_choice(option);
+  if (key == "memory") options.memory = size_in_bytes(option);
+  read_storage_setting(option, options);
+  if (key == "search-path") options.search_path.emplace_back(option.value());
+  if (key == "max-states") search.max_states = positive(option, ~u64{0}, "a positive whole number");
+  if (key == "time-limit")
+    search.time_limit = positive(option, 1e18, "a positive number of seconds");
+  if (key == "threads") {
+    options.threads = static_cast<unsigned>(
+        positive(option, kMaxThreads, fmt::format("a number from 1 to {}", kMaxThreads)));
+  }
+}
 
 Options parse_options(std::span<const char* const> arguments) {
   cxxopts::Options described = describe_options();
@@ -256,7 +275,7 @@ Options parse_options(std::span<const char* const> arguments) {
       options.command = Options::kPrint;
       options.text = "statewave " STATEWAVE_VERSION "\n";
     } else {
-      read_settings(parsed, options);
+      for (const cxxopts::KeyValue& option : parsed.arguments()) read_option(option, options);
       read_command(parsed.unmatched(), options);
     }
   } catch (const cxxopts::exceptions::exception& error) {

@@ -42,6 +42,9 @@ class UsageError : public std::runtime_error {
 // Takes the arguments with the program's name. Throws UsageError.
 Options parse_options(std::span<const char* const> arguments);
 
+// The option parser knows neither of a value that may be left out, nor of a formula with a sign.
+std::vector<std::string> spell_out(std::span<const char* const> arguments);
+
 // Answers even for a command line that is otherwise wrong.
 bool wants_json(std::span<const char* const> arguments);
 

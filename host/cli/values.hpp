@@ -14,6 +14,13 @@ namespace statewave {
 
 constexpr u64 kMaxThreads = 1024;
 
+// Gives another command some of the options of 'check', which `read_option` then reads.
+void borrow_options(cxxopts::Options& options, const std::string& group,
+                    std::initializer_list<std::string_view> names);
+
+// An option that 'check' does not have changes nothing.
+void read_option(const cxxopts::KeyValue& option, Options& options);
+
 [[noreturn]] inline void refuse(const cxxopts::KeyValue& option, std::string_view wanted) {
   throw UsageError(fmt::format("--{} takes {}, not '{}'", option.key(), wanted, option.value()));
 }

@@ -8,12 +8,9 @@ namespace {
 Status report(const Diagnostic& error, Status status, bool as_json, const Console& console) {
   console.err << render(error);
   if (!as_json) return status;
-  Json entry{{"severity", error.severity_name()}, {"message", error.message}};
-  if (!error.file.empty()) {
-    entry.update({{"file", error.file}, {"line", error.line}, {"column", error.column}});
-  }
-  console.out << json_text(
-      {{"format", 1}, {"verdict", verdict_of(status)}, {"diagnostics", Json::array({entry})}});
+  console.out << json_text({{"format", 1},
+                            {"verdict", verdict_of(status)},
+                            {"diagnostics", Json::array({json_of(error)})}});
   return status;
 }
 
@@ -52,6 +49,15 @@ const char* verdict_of(Status status) {
 
 std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const Diagnostic& diagnostic) {
+  Json json{{"severity", diagnostic.severity_name()}, {"message", diagnostic.message}};
+  if (!diagnostic.file.empty()) {
+    json.update(
+        {{"file", diagnostic.file}, {"line", diagnostic.line}, {"column", diagnostic.column}});
+  }
+  return json;
 }
 
 u64 usable_memory(std::optional<u64> asked) {

@@ -19,6 +19,8 @@ const char* verdict_of(Status status);
 // Indented, and with a last line end. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const Json& json);
 
+Json json_of(const Diagnostic& diagnostic);
+
 // What this machine and --memory allow. A tenth of what is free is left to the system.
 u64 usable_memory(std::optional<u64> asked);
 

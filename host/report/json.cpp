@@ -94,13 +94,11 @@ Json as_array(const std::vector<T>& items) {
   return array;
 }
 
-const char* name_of(Stop stop) {
-  constexpr const char* kNames[] = {"",       "violation", "max-states", "time-limit",
-                                    "memory", "interrupt", "undecidable"};
-  return kNames[static_cast<int>(stop)];
-}
-
 }  // namespace
+
+void write_check_as_json(const CheckResult& check, std::ostream& out) {
+  write_check(check, out);
+}
 
 void write_json(const Report& report, std::ostream& out) {
   const SearchResult& search = report.search;

@@ -48,6 +48,10 @@ struct Report {
 void write_text(const Report& report, std::ostream& out);
 void write_json(const Report& report, std::ostream& out);
 
+// Parts of those, for other commands: the numbered lines of a trace, and an entry of "checks".
+void write_steps(const Counterexample& example, std::ostream& out);
+void write_check_as_json(const CheckResult& check, std::ostream& out);
+
 void write_info(const Report& report, std::ostream& out);
 void write_values(const Report& report, std::ostream& out);
 

@@ -30,21 +30,8 @@ void write_trace(const CheckResult& check, const Counterexample& example, std::o
     out << fmt::format("\n'{}' fails: {}.\n", printable(check.name), printable(example.detail));
     return;
   }
-  const std::string_view start = "(start)";
-  std::size_t width = start.size();
-  for (const TraceStep& step : example.steps) width = std::max(width, label_of(step).size());
-  width = std::min(width, kWidestAlignedLabel);
-  const std::size_t digits = std::to_string(example.steps.size()).size();
-
   out << fmt::format("\nShortest counterexample to '{}':\n", printable(check.name));
-  const auto add_line = [&](std::size_t number, std::string_view label, const Assignments& values) {
-    out << fmt::format("  {:>{}}  {:<{}}  {}\n", number, digits, printable(label), width,
-                       join(values));
-  };
-  add_line(0, start, example.initial);
-  for (std::size_t i = 0; i < example.steps.size(); ++i) {
-    add_line(i + 1, label_of(example.steps[i]), example.steps[i].changes);
-  }
+  write_steps(example, out);
   out << fmt::format("  At the end, {}.\n", printable(example.detail));
 }
 
@@ -108,6 +95,23 @@ std::string render_totals(const Report& report) {
 }
 
 }  // namespace
+
+void write_steps(const Counterexample& example, std::ostream& out) {
+  const std::string_view start = "(start)";
+  std::size_t width = start.size();
+  for (const TraceStep& step : example.steps) width = std::max(width, label_of(step).size());
+  width = std::min(width, kWidestAlignedLabel);
+  const std::size_t digits = std::to_string(example.steps.size()).size();
+
+  const auto add_line = [&](std::size_t number, std::string_view label, const Assignments& values) {
+    out << fmt::format("  {:>{}}  {:<{}}  {}\n", number, digits, printable(label), width,
+                       join(values));
+  };
+  add_line(0, start, example.initial);
+  for (std::size_t i = 0; i < example.steps.size(); ++i) {
+    add_line(i + 1, label_of(example.steps[i]), example.steps[i].changes);
+  }
+}
 
 void write_text(const Report& report, std::ostream& out) {
   const SearchResult& search = report.search;

@@ -29,6 +29,12 @@ enum class Stop : u8 {
   kUndecidable
 };
 
+inline const char* name_of(Stop stop) {
+  constexpr const char* kNames[] = {"",       "violation", "max-states", "time-limit",
+                                    "memory", "interrupt", "undecidable"};
+  return kNames[static_cast<int>(stop)];
+}
+
 // Thrown through the compiler and the evaluator by Ctrl-C and the time limit.
 struct Stopped : std::exception {
   explicit Stopped(Stop why) : reason(why) {}

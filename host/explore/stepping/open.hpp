@@ -1,0 +1,21 @@
+// Makes the stepper that suits a model.
+#pragma once
+
+#include "host/explore/stepping/stepper.hpp"
+
+namespace statewave::explore {
+
+bool is_script(const std::filesystem::path& path);
+bool is_machine(const std::filesystem::path& path);
+
+// Which part of a model is meant, beyond what the settings of its context say.
+struct Part {
+  std::optional<u32> assertion;          // Of a script: the process of the one in this place.
+  std::optional<std::string> component;  // Of a behaviour protocol.
+};
+
+// The stepper keeps a reference to the context. Throws InputError.
+std::unique_ptr<Stepper> open_stepper(const std::filesystem::path& path, ReadContext& context,
+                                      const Part& part = {});
+
+}  // namespace statewave::explore
