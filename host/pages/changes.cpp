@@ -57,10 +57,10 @@ void list_changes(Markup& page, const TraceStep& step, const RunningState& befor
   for (std::size_t i = 0; i < std::min(step.changes.size(), kMostChanges); ++i) {
     const auto& [name, value] = step.changes[i];
     const std::string_view old = before.values()[before.place_of(name)];
-    page.add("<li><b>{}</b>", clip_to(name, kNameCells));
+    page.add("<li><b>{}</b>:", clip_to(name, kNameCells));
     if (!add_difference(page, old, value)) {
       // A long value that has gone can be read further up.
-      if (count_cells(old) <= kShortValueCells) page.add(" <del>{}</del>", old);
+      page.add(" <del>{}</del>", count_cells(old) <= kShortValueCells ? old : "…");
       page.add(" → <ins>{}</ins>", clip_to(value, kChangeCells));
     }
     page.add("</li>");

@@ -12,6 +12,10 @@ std::string Exhibit::ending() const {
   return trace->detail.empty() ? "" : fmt::format("At the end, {}.", trace->detail);
 }
 
+std::string Exhibit::description() const {
+  return title() + (trace->detail.empty() ? "." : ". " + ending());
+}
+
 std::vector<Exhibit> list_exhibits(const SearchResult& result) {
   std::vector<Exhibit> exhibits;
   for (const bool is_witness : {false, true}) {

@@ -18,6 +18,9 @@ struct Exhibit {
 
   // "At the end, nothing can happen.", or nothing.
   [[nodiscard]] std::string ending() const;
+
+  // Both of them.
+  [[nodiscard]] std::string description() const;
 };
 
 // The counterexamples in the order of their checks, and then the witnesses.

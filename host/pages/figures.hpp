@@ -15,7 +15,7 @@ void draw_trace(Markup& page, const Counterexample& trace, Charter& charter,
 // There must be a level.
 void draw_levels(Markup& page, std::span<const u64> widths);
 
-// The trace, if there is one and its labels fit exactly one path, is marked.
-void draw_graph(Markup& page, const StateSpace& space, const Counterexample* trace);
+// The exhibit, if there is one and its labels fit exactly one path, is marked.
+void draw_graph(Markup& page, const StateSpace& space, const Exhibit* exhibit);
 
 }  // namespace statewave

@@ -87,7 +87,7 @@ void add_route(Markup& page, const LayeredDrawing::Route& route,
 
 }  // namespace
 
-void draw_graph(Markup& page, const StateSpace& space, const Counterexample* trace) {
+void draw_graph(Markup& page, const StateSpace& space, const Exhibit* exhibit) {
   std::map<StatePair, std::vector<std::string>> bundles;
   for (u32 state = 0; state < space.graph.states(); ++state) {
     for (const auto [label, target] : space.graph.from(state))
@@ -102,7 +102,8 @@ void draw_graph(Markup& page, const StateSpace& space, const Counterexample* tra
     }
   }
   const LayeredDrawing drawing = lay_out_layers(levels_of(space), links);
-  const std::vector<u32> path = trace != nullptr ? only_path(space, *trace) : std::vector<u32>();
+  const std::vector<u32> path =
+      exhibit != nullptr ? only_path(space, *exhibit->trace) : std::vector<u32>();
   std::set<StatePair> taken;
   for (std::size_t i = 1; i < path.size(); ++i) taken.emplace(path[i - 1], path[i]);
 
@@ -113,9 +114,10 @@ void draw_graph(Markup& page, const StateSpace& space, const Counterexample* tra
       "transition is square.{}</p>\n",
       size, path.empty() ? "" : " The path of the first trace is drawn heavily.");
   page.add(
-      "<div class='scroll'><svg class='graph' viewBox='0 0 {0} {1}' role='img' "
+      "<div class='scroll'><svg class='graph{4}' viewBox='0 0 {0} {1}' role='img' "
       "style='max-width:{0}px;min-width:{2}px' aria-label='A graph of {3}'>\n",
-      drawing.width, drawing.height, drawing.width * 7 / 10, size);
+      drawing.width, drawing.height, drawing.width * 7 / 10, size,
+      exhibit != nullptr && exhibit->is_witness ? " witness" : "");
   auto route = drawing.routes.begin();
   for (const auto& [ends, labels] : bundles) {
     page.add("<g class='edge{}'><title>{} to {}: {}</title>", taken.contains(ends) ? " taken" : "",

@@ -47,7 +47,8 @@ std::string itf_member(const std::string& name, const std::string& text, bool is
 
 }  // namespace
 
-std::string as_itf(const Exhibit& exhibit, std::string_view source, const MachineOutline* machine) {
+void write_itf(const Exhibit& exhibit, std::string_view source, const MachineOutline* machine,
+               const TextSink& sink) {
   const Counterexample& trace = *exhibit.trace;
   std::vector<std::string> parameters;
   std::vector<std::string> variables;
@@ -58,29 +59,25 @@ std::string as_itf(const Exhibit& exhibit, std::string_view source, const Machin
     members.push_back(itf_member(name, value, machine != nullptr));
   }
 
-  std::string text;
-  const auto out = std::back_inserter(text);
-  fmt::format_to(out,
-                 "{{\n  \"#meta\": {{\"format\": \"ITF\", \"source\": {}, \"status\": \"{}\", "
-                 "\"description\": {}}},\n  \"params\": [{}],\n  \"vars\": [{}],\n",
-                 json_string(source), exhibit.is_witness ? "ok" : "violation",
-                 json_string(fmt::format("{}. {}", exhibit.title(), exhibit.ending())),
-                 fmt::join(parameters, ", "), fmt::join(variables, ", "));
-  if (trace.loop_start) fmt::format_to(out, "  \"loop\": {},\n", *trace.loop_start);
-  fmt::format_to(out, "  \"states\": [\n    {{\"#meta\": {{\"index\": 0}}{}}}",
-                 fmt::join(members, ""));
+  sink(fmt::format(
+      "{{\n  \"#meta\": {{\"format\": \"ITF\", \"creator\": \"{}\", \"source\": {}, "
+      "\"status\": \"{}\", \"description\": {}}},\n  \"params\": [{}],\n  \"vars\": [{}],\n",
+      kTraceSignature, json_string(source), exhibit.is_witness ? "ok" : "violation",
+      json_string(exhibit.description()), fmt::join(parameters, ", "), fmt::join(variables, ", ")));
+  if (trace.loop_start) sink(fmt::format("  \"loop\": {},\n", *trace.loop_start));
+  sink(fmt::format("  \"states\": [\n    {{\"#meta\": {{\"index\": 0}}{}}}",
+                   fmt::join(members, "")));
   const RunningState state(trace);
   for (std::size_t i = 0; i < trace.steps.size(); ++i) {
     const TraceStep& step = trace.steps[i];
     for (const auto& [name, value] : step.changes)
       members[state.place_of(name)] = itf_member(name, value, machine != nullptr);
-    fmt::format_to(out, ",\n    {{\"#meta\": {{\"index\": {}, \"action\": {}{}}}{}}}", i + 1,
-                   json_string(step.label),
-                   step.hides.empty() ? "" : ", \"hides\": " + json_string(step.hides),
-                   fmt::join(members, ""));
+    sink(fmt::format(",\n    {{\"#meta\": {{\"index\": {}, \"action\": {}{}}}{}}}", i + 1,
+                     json_string(step.label),
+                     step.hides.empty() ? "" : ", \"hides\": " + json_string(step.hides),
+                     fmt::join(members, "")));
   }
-  text += "\n  ]\n}\n";
-  return text;
+  sink("\n  ]\n}\n");
 }
 
 }  // namespace statewave

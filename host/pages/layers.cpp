@@ -40,6 +40,7 @@ class Layering {
   static constexpr int kNodeHeight = 24;
   static constexpr int kPortPitch = 10;
   static constexpr int kClearance = 6;
+  static constexpr int kSpacing = 4;
   static constexpr int kMargin = 22;
   static constexpr int kSweeps = 16;
   static constexpr int kRelaxations = 80;
@@ -145,7 +146,8 @@ class Layering {
     std::vector<double> offsets;
     for (std::size_t i = 0; i < rank.size(); ++i) {
       const Item& item = items_[rank[i]];
-      offsets.push_back(i == 0 ? 0 : offsets.back() + items_[rank[i - 1]].right + item.left + 4);
+      offsets.push_back(i == 0 ? 0
+                               : offsets.back() + items_[rank[i - 1]].right + item.left + kSpacing);
       Pool pool{0.01 * (item.x - offsets[i]), 0.01, i + 1};
       for (const std::vector<Tie>& side : item.sides) {
         for (const Tie tie : side) {
@@ -166,11 +168,42 @@ class Layering {
     }
   }
 
+  // Where an item can be without moving another.
+  [[nodiscard]] std::pair<double, double> room_of(u32 number) const {
+    const Item& item = items_[number];
+    const std::vector<u32>& rank = ranks_[item.rank];
+    const auto place = std::ranges::find(rank, number);
+    std::pair room(std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max());
+    if (place != rank.begin())
+      room.first = items_[place[-1]].x + items_[place[-1]].right + item.left + kSpacing;
+    if (place + 1 != rank.end())
+      room.second = items_[place[1]].x - items_[place[1]].left - item.right - kSpacing;
+    return {std::min(room.first, item.x), std::max(room.second, item.x)};
+  }
+
+  // Puts as many items of a line in a row as have room on one upright.
+  void straighten(const std::vector<u32>& chain) {
+    for (std::size_t begin = 1, end = 1; begin + 1 < chain.size(); begin = end) {
+      auto [low, high] = room_of(chain[begin]);
+      double sum = 0;
+      for (; end + 1 < chain.size(); ++end) {
+        const auto [least, most] = room_of(chain[end]);
+        if (least > high || most < low) break;
+        low = std::max(low, least);
+        high = std::min(high, most);
+        sum += items_[chain[end]].x;
+      }
+      for (std::size_t i = begin; i < end; ++i)
+        items_[chain[i]].x = std::clamp(sum / static_cast<double>(end - begin), low, high);
+    }
+  }
+
   void place_across() {
     for (int round = 0; round < kRelaxations; ++round) {
       for (std::size_t i = 0; i < ranks_.size(); ++i)
         relax(ranks_[round % 2 == 0 ? i : ranks_.size() - 1 - i]);
     }
+    for (const std::vector<u32>& chain : chains_) straighten(chain);
     double least = std::numeric_limits<double>::max();
     for (const Item& item : items_) least = std::min(least, item.x - item.left);
     for (Item& item : items_) item.x += kMargin - least;

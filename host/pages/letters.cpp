@@ -1,6 +1,7 @@
 #include "host/pages/letters.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "compiler/syntax/diagnostic.hpp"
@@ -42,6 +43,10 @@ std::string clip_to(std::string_view text, int cells) {
     if (used > cells || i > kept + 16) return std::string(text.substr(0, kept)) + "…";
   }
   return std::string(text);
+}
+
+bool comes_before(std::string_view left, std::string_view right) {
+  return strverscmp(std::string(left).c_str(), std::string(right).c_str()) < 0;
 }
 
 }  // namespace statewave

@@ -18,4 +18,7 @@ int count_cells(std::string_view text);
 // It ends in "…" if it had more cells than these.
 std::string clip_to(std::string_view text, int cells);
 
+// An order in which "fork2" comes before "fork10".
+bool comes_before(std::string_view left, std::string_view right);
+
 }  // namespace statewave

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <system_error>
 
 #include "compiler/languages.hpp"
@@ -54,21 +55,33 @@ void refuse_if_input(const Path& output, const std::vector<Input>& inputs) {
 void check_place(const Path& path, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) refuse_if_same(path, input);
   std::error_code unknown;
-  const Path folder = absolute(path).parent_path();
-  if (!is_directory(folder, unknown))
+  if (!is_directory(absolute(path).parent_path(), unknown))
     throw UsageError(fmt::format("there is no folder for '{}'", path.string()));
   if (exists(path, unknown) && !is_regular_file(path, unknown))
     throw UsageError(fmt::format("'{}' is not a plain file", path.string()));
-  if (access(folder.c_str(), W_OK) != 0)
-    throw UsageError(fmt::format("the folder of '{}' cannot be written to", path.string()));
+  if (exists(path, unknown) && access(path.c_str(), W_OK) != 0)
+    throw UsageError(fmt::format("'{}' is protected from writing", path.string()));
+  try {
+    try_writing(path);
+  } catch (const std::system_error& error) {
+    throw UsageError(fmt::format("cannot write '{}': {}", path.string(), error.code().message()));
+  }
+}
+
+bool is_our_trace(const Path& path) {
+  if (std::error_code unknown; !is_regular_file(path, unknown)) return false;
+  std::string start(kSignedBytes, ' ');
+  std::ifstream(path).read(start.data(), kSignedBytes);
+  return start.find(kTraceSignature) != std::string::npos;
 }
 
 void write_output(const Path& path, const std::string& content, const Report& report,
-                  const Outputs::Listener& listener, const std::function<std::string()>& make) {
+                  const Outputs::Listener& listener,
+                  const std::function<void(const TextSink&)>& produce) {
   std::string reason;
   try {
     refuse_if_input(path, report.inputs);
-    write_atomically(path, make());
+    write_atomically(path, produce);
     listener.on_written(path, content);
     return;
   } catch (const std::system_error& error) {
@@ -124,10 +137,10 @@ void Outputs::write(const Report& report, const Listener& listener,
                     const std::atomic<bool>* interrupt) {
   for (const Path& path : options_.traces) write_traces(report, path, listener);
   if (options_.report.empty()) return;
-  write_output(options_.report, "Report", report, listener, [&] {
+  write_output(options_.report, "Report", report, listener, [&](const TextSink& sink) {
     const bool is_script = is_script_file(options_.files.front());
-    return as_page({report, *charter_, find_small_graph(options_, report, is_script, interrupt),
-                    telling_options(options_), is_script});
+    sink(as_page({report, *charter_, find_small_graph(options_, report, is_script, interrupt),
+                  telling_options(options_), is_script}));
   });
 }
 
@@ -135,16 +148,28 @@ void Outputs::write_traces(const Report& report, const Path& path, const Listene
   const std::vector<Exhibit> exhibits = list_exhibits(report.search);
   const std::string format = format_of(path);
   const MachineOutline* machine = machine_ ? &*machine_ : nullptr;
+  std::error_code unknown;
   for (std::size_t i = 0; i < exhibits.size(); ++i) {
     const Exhibit& exhibit = exhibits[i];
-    write_output(numbered(path, i + 1), exhibit.title(), report, listener, [&] {
-      if (format == ".prob2trace" && machine != nullptr) return as_prob2trace(exhibit, *machine);
-      if (format.starts_with(".itf")) return as_itf(exhibit, report.file, machine);
-      return as_plantuml(exhibit, *charter_);
+    const Path place = numbered(path, i + 1);
+    // The user has named only the first file.
+    if (i != 0 && exists(place, unknown) && !is_our_trace(place)) {
+      listener.on_problem(
+          {.message = fmt::format("cannot write '{}': it exists, and is no trace of an earlier run",
+                                  place.string())});
+      continue;
+    }
+    write_output(place, exhibit.title(), report, listener, [&](const TextSink& sink) {
+      if (format == ".prob2trace" && machine != nullptr) {
+        write_prob2trace(exhibit, *machine, sink);
+      } else if (format.starts_with(".itf")) {
+        write_itf(exhibit, report.file, machine, sink);
+      } else {
+        write_plantuml(exhibit, *charter_, sink);
+      }
     });
   }
-  const Path next = numbered(path, exhibits.size() + 1);
-  if (std::error_code unknown; exists(next, unknown)) {
+  if (const Path next = numbered(path, exhibits.size() + 1); is_our_trace(next)) {
     listener.on_problem({Diagnostic::kWarning,
                          fmt::format("'{}' is not from this run, which has no trace to write there",
                                      next.string())});

@@ -33,6 +33,11 @@ std::string why_stopped(const SearchResult& search) {
   }
 }
 
+// A check that was cut short after all does not hold in any way.
+bool holds_vacuously(const CheckResult& check) {
+  return check.is_vacuous && check.verdict == Verdict::kPass;
+}
+
 std::string headline(const SearchResult& search) {
   const auto share = [&](Verdict verdict) {
     return fmt::format("{} of {}",
@@ -40,11 +45,12 @@ std::string headline(const SearchResult& search) {
                        counted(search.checks.size(), "check"));
   };
   if (search.verdict == Verdict::kError) return "An error ended the run, so there is no verdict.";
+  if (search.verdict == Verdict::kFail && search.checks.size() == 1) return "The check failed.";
   if (search.verdict == Verdict::kFail) return share(Verdict::kFail) + " failed.";
   if (search.verdict == Verdict::kIncomplete)
     return "No violation was found, but this is no pass: not everything was decided.";
   if (search.checks.empty()) return "There was nothing to check.";
-  const auto vacuous = std::ranges::count(search.checks, true, &CheckResult::is_vacuous);
+  const auto vacuous = std::ranges::count_if(search.checks, holds_vacuously);
   return fmt::format("Every check holds on the whole state space{}.",
                      vacuous == 0 ? "" : fmt::format(", {} of them only vacuously", vacuous));
 }
@@ -76,8 +82,8 @@ class PageWriter {
     if (has_states) add_totals();
     page_.add("</header><main>\n");
     if (!search_.checks.empty()) add_checks();
-    if (!report_.diagnostics.empty()) add_diagnostics();
     add_traces();
+    if (!report_.diagnostics.empty()) add_diagnostics();
     if (has_states) {
       add_levels();
       add_coverage();
@@ -110,7 +116,8 @@ class PageWriter {
       page_.add("<div><dt>{}</dt><dd>{}</dd></div>", name, value);
     };
     page_.add("<dl class='totals'>");
-    add(search_.is_explored ? "States" : "States so far", with_commas(search_.counts.states));
+    add(search_.stop == Stop::kNone ? "States" : "States so far",
+        with_commas(search_.counts.states));
     add("Transitions", with_commas(search_.counts.transitions));
     add("Depth", with_commas(search_.counts.depth));
     add("Time", fmt::format("{:.3f} s", report_.total_seconds));
@@ -120,7 +127,7 @@ class PageWriter {
 
   void add_outcome(const CheckResult& check) {
     const auto exhibit = std::ranges::find(exhibits_, &check, &Exhibit::check);
-    if (check.is_vacuous) page_.add("Its trigger never happens. ");
+    if (holds_vacuously(check)) page_.add("Its trigger never happens. ");
     if (exhibit != exhibits_.end()) {
       const auto number = static_cast<std::size_t>(exhibit - exhibits_.begin());
       const std::string text =
@@ -141,10 +148,11 @@ class PageWriter {
 
   void add_check(const CheckResult& check, bool with_counts) {
     constexpr const char* kWords[] = {"✓ holds", "✗ fails", "✗ error", "? not decided"};
-    page_.add("<tr><th scope='row'>{}</th><td>{}</td><td class='badge {}'>{}</td>",
-              clip_to(check.name, kLongestName), check.kind,
-              check.is_vacuous ? "vacuous" : name_of(check.verdict),
-              check.is_vacuous ? "! holds vacuously" : kWords[static_cast<int>(check.verdict)]);
+    page_.add(
+        "<tr><th scope='row'>{}</th><td>{}</td><td class='badge {}'>{}</td>",
+        clip_to(check.name, kLongestName), check.kind,
+        holds_vacuously(check) ? "vacuous" : name_of(check.verdict),
+        holds_vacuously(check) ? "! holds vacuously" : kWords[static_cast<int>(check.verdict)]);
     if (with_counts)
       page_.add("<td>{}</td>", check.counts ? with_commas(check.counts->states) : "");
     page_.add("<td>");
@@ -226,9 +234,10 @@ class PageWriter {
 
   void list_actions(const char* classes, const char* title, const std::vector<std::string>& names) {
     if (names.empty()) return;
+    std::vector<std::string_view> first(std::min(names.size(), kMostListed));
+    std::ranges::partial_sort_copy(names, first, comes_before);
     page_.add("<h3>{} ({})</h3><ul class='actions {}'>", title, with_commas(names.size()), classes);
-    for (std::size_t i = 0; i < std::min(names.size(), kMostListed); ++i)
-      page_.add("<li>{}</li>", clip_to(names[i], 80));
+    for (const std::string_view name : first) page_.add("<li>{}</li>", clip_to(name, 80));
     page_.add("</ul>\n");
     note_rest(names.size(), kMostListed, "action");
   }
@@ -239,12 +248,12 @@ class PageWriter {
     const std::vector<std::string>& unfired =
         search_.never_fired ? *search_.never_fired : search_.unfired_actions;
     const std::size_t all = fired.size() + unfired.size();
-    const char* when = search_.is_explored ? "" : " before the search stopped";
+    const char* when = search_.stop == Stop::kNone ? "" : " before the search stopped";
     if (fired.empty() && search_.counts.transitions != 0 && search_.resumed_states != 0) {
       page_.add("<p class='note'>The checkpoint did not record which actions fired.</p>\n");
     } else if (content_.is_script || all == 0) {
       page_.add("<p>{} fired{}.{}</p>\n", counted(fired.size(), "action"), when,
-                content_.is_script ? " The events of a script that did not are not listed." : "");
+                content_.is_script ? " For a script, only those that fired are listed." : "");
     } else {
       page_.add(
           "<p>{} of {} fired{}.</p><svg class='meter' aria-hidden='true'>"
@@ -265,8 +274,20 @@ class PageWriter {
       page_.add("<p class='note'>{}</p>\n", clip_to(graph.remark, kLongestProse));
     const bool is_its_trace =
         !exhibits_.empty() && (graph.check == nullptr || graph.check == exhibits_[0].check);
-    if (graph.space) draw_graph(page_, *graph.space, is_its_trace ? exhibits_[0].trace : nullptr);
+    if (graph.space) draw_graph(page_, *graph.space, is_its_trace ? exhibits_.data() : nullptr);
     page_.add("</section>\n");
+  }
+
+  void add_inputs() {
+    const std::vector<Input>& inputs = report_.inputs;
+    page_.add("<details><summary>{} read, with digests</summary><table class='facts'><tbody>\n",
+              counted(inputs.size(), "file"));
+    for (const Input& input : std::span(inputs).first(std::min(inputs.size(), kMostListed)))
+      page_.add("<tr><td>{}</td><td><code>{}</code></td></tr>\n", input.file.string(),
+                input.digest);
+    page_.add("</tbody></table>\n");
+    note_rest(inputs.size(), kMostListed, "file");
+    page_.add("</details>\n");
   }
 
   void add_facts() {
@@ -277,11 +298,7 @@ class PageWriter {
     const Resources& resources = search_.resources;
     open_section("run", "This run");
     page_.add("<table class='facts'><tbody>\n");
-    if (report_.inputs.empty()) add("Model", report_.file);
-    for (std::size_t i = 0; i < std::min(report_.inputs.size(), kMostListed); ++i) {
-      const Input& input = report_.inputs[i];
-      add("Input", fmt::format("{} (digest {})", input.file.string(), input.digest));
-    }
+    add("Model", report_.file);
     if (!content_.options.empty())
       add("Options", fmt::format("{}", fmt::join(content_.options, " ")));
     if (!resources.processor.empty()) {
@@ -290,7 +307,7 @@ class PageWriter {
     }
     if (search_.resumed_states != 0) add("Resumed at", counted(search_.resumed_states, "state"));
     page_.add("</tbody></table>\n");
-    note_rest(report_.inputs.size(), kMostListed, "input");
+    if (!report_.inputs.empty()) add_inputs();
     page_.add("<p class='note'>Written by statewave.</p></section>\n");
   }
 

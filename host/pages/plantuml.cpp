@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cctype>
+#include <iterator>
 
 #include "compiler/syntax/names.hpp"
 #include "host/pages/letters.hpp"
@@ -45,13 +46,14 @@ class PlantUmlWriter {
       if (arrows.size() > 1) body_ += "end\n";
     }
     if (trace.loop_start && *trace.loop_start < trace.steps.size()) body_ += "end\n";
+    if (trace.loop_start == trace.steps.size()) body_ += "== the run stays here for ever ==\n";
     for (const Arrow& arrow : charter.draw_end()) add(arrow);
     if (lifelines_.size() == 0) {
       for (const std::string& name : components) lifelines_.intern(name);
     }
     if (lifelines_.size() == 0) lifelines_.intern("(model)");
 
-    std::string head = fmt::format("@startuml\ntitle {} {}\nhide footbox\n",
+    std::string head = fmt::format("@startuml\n' {}\ntitle {} {}\nhide footbox\n", kTraceSignature,
                                    exhibit.is_witness ? "Witness for" : "Counterexample to",
                                    escape_plantuml(exhibit.check->name));
     for (u32 number = 0; number < lifelines_.size(); ++number)
@@ -92,8 +94,8 @@ class PlantUmlWriter {
 
 }  // namespace
 
-std::string as_plantuml(const Exhibit& exhibit, Charter& charter) {
-  return PlantUmlWriter().write(exhibit, charter);
+void write_plantuml(const Exhibit& exhibit, Charter& charter, const TextSink& sink) {
+  sink(PlantUmlWriter().write(exhibit, charter));
 }
 
 }  // namespace statewave

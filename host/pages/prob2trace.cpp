@@ -60,13 +60,16 @@ ProbTransition transition_of(const MachineOutline::Call& call, const TraceStep& 
 }  // namespace
 
 // Version 1 needs no description of the machine, and later versions of ProB 2 convert it.
-std::string as_prob2trace(const Exhibit& exhibit, const MachineOutline& machine) {
+void write_prob2trace(const Exhibit& exhibit, const MachineOutline& machine, const TextSink& sink) {
   const Counterexample& trace = *exhibit.trace;
-  std::string text;
+  sink(fmt::format(
+      "{{\n  \"metadata\": {{\"fileType\": \"Trace\", \"formatVersion\": 1, \"creator\": \"{}\", "
+      "\"savedAt\": \"{:%Y-%m-%dT%H:%M:%S}Z\", \"modelName\": {}}},\n  \"transitionList\": [",
+      kTraceSignature, fmt::gmtime(std::time(nullptr)), json_string(machine.name)));
   std::size_t written = 0;
   const auto add = [&](const ProbTransition& transition) {
-    text += written++ == 0 ? "\n    " : ",\n    ";
-    text += transition.text();
+    sink(written++ == 0 ? "\n    " : ",\n    ");
+    sink(transition.text());
   };
   if (machine.has_set_up) {
     std::map<std::string, std::string> constants(machine.defined.begin(), machine.defined.end());
@@ -75,21 +78,14 @@ std::string as_prob2trace(const Exhibit& exhibit, const MachineOutline& machine)
     add({"$setup_constants", {constants.begin(), constants.end()}});
   }
   add({"$initialise_machine", only_those(trace.initial, machine.variables)});
-  std::string description = fmt::format("{}. {}", exhibit.title(), exhibit.ending());
+  std::string description = exhibit.description();
   for (std::size_t i = 0; i < trace.steps.size(); ++i) {
     if (i == trace.loop_start)
       description += fmt::format(" All but the first {} transitions repeat for ever.", written);
     if (const auto call = machine.find_call(trace.steps[i].label))
       add(transition_of(*call, trace.steps[i], machine));
   }
-  text.insert(0, fmt::format("{{\n  \"description\": {},\n  \"transitionList\": [",
-                             json_string(description)));
-  text += fmt::format(
-      "\n  ],\n  \"metadata\": {{\"fileType\": \"Trace\", \"formatVersion\": 1, "
-      "\"savedAt\": \"{:%Y-%m-%dT%H:%M:%S}Z\", \"creator\": \"statewave\", \"modelName\": "
-      "{}}}\n}}\n",
-      fmt::gmtime(std::time(nullptr)), json_string(machine.name));
-  return text;
+  sink(fmt::format("\n  ],\n  \"description\": {}\n}}\n", json_string(description)));
 }
 
 }  // namespace statewave

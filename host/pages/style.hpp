@@ -46,6 +46,10 @@ tr { border-bottom: 1px solid var(--rule); }
 .scroll { overflow-x: auto; }
 svg text { font: 12px var(--mono); fill: var(--ink); white-space: pre; }
 .trace { width: 100%; }
+@media screen and (min-width: 1120px) {
+  .steps { overflow: visible; }
+  .trace thead { position: sticky; top: 0; z-index: 1; background: var(--paper); }
+}
 .trace tbody tr { --ground: var(--paper); background: var(--ground); }
 .trace tbody th { width: 1%; padding: 10px 12px 0 8px; color: var(--faint); font-size: 13px;
   text-align: right; white-space: nowrap; }
@@ -81,16 +85,17 @@ td.chart text { text-anchor: middle; stroke: var(--ground); stroke-width: 5; str
 .actions { gap: 4px; }
 .actions li { padding: 1px 7px; border: 1px solid var(--rule); border-radius: 4px; background: var(--panel); }
 .unfired li { border: 1px dashed var(--open); background: none; }
-.graph { display: block; width: 100%; margin: auto; }
+.graph { --tone: var(--fail); display: block; width: 100%; margin: auto; }
+.graph.witness { --tone: var(--pass); }
 .edge { color: var(--faint); }
 .edge path { fill: none; stroke: currentColor; }
 .edge .tip { fill: currentColor; stroke: none; }
-.edge.taken { color: var(--fail); stroke-width: 2.5; }
+.edge.taken { color: var(--tone); stroke-width: 2.5; }
 .edge:hover { color: var(--accent); stroke-width: 2.5; }
 .edge:hover text { fill: var(--accent); }
 .node rect { fill: var(--panel); stroke: var(--ink); }
 .node text { text-anchor: middle; }
-.node.taken rect { stroke: var(--fail); stroke-width: 2.5; }
+.node.taken rect { stroke: var(--tone); stroke-width: 2.5; }
 .node.initial rect { fill: var(--ink); }
 .node.initial text { fill: var(--paper); }
 @media print {

@@ -27,7 +27,8 @@ class TraceFigure {
 
   void draw() {
     add_remarks();
-    page_.add("<div class='scroll'><table class='trace'><thead><tr><th scope='col'>Step</th>");
+    page_.add(
+        "<div class='scroll steps'><table class='trace'><thead><tr><th scope='col'>Step</th>");
     add_heads();
     page_.add("<th scope='col'>Changes</th></tr></thead>\n<tbody>");
     RunningState state(trace_);
@@ -50,7 +51,9 @@ class TraceFigure {
       page_.add("<tr class='loop mark'><td colspan='3'>Back to step {}, for ever</td></tr>\n",
                 with_commas(*trace_.loop_start + 1));
     }
-    if (!rows_.empty() || !last_.empty()) {
+    if (trace_.loop_start == next)
+      page_.add("<tr class='loop mark'><td colspan='3'>The run stays here for ever</td></tr>\n");
+    if (!last_.empty() || (!rows_.empty() && !is_looping(next - 1))) {
       open_row("end", "end", last_);
       list_state(page_, trace_, state);
       page_.add("</td></tr>\n");

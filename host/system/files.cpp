@@ -11,6 +11,14 @@
 #include <system_error>
 
 namespace statewave {
+namespace {
+
+// Processes on two machines may have one number, so the name is drawn at random.
+std::string partial_name(const std::filesystem::path& path) {
+  return fmt::format("{}.{:08x}.partial", path.string(), std::random_device()());
+}
+
+}  // namespace
 
 template <class Result>
 Result File::checked(Result result) const {
@@ -59,13 +67,32 @@ bool File::try_lock() const {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+void try_writing(const std::filesystem::path& path) {
+  const std::string partial = partial_name(path);
+  const File file(partial, O_WRONLY | O_CREAT | O_EXCL);
+  unlink(partial.c_str());
+}
+
 void write_atomically(const std::filesystem::path& path, std::string_view text) {
-  // Processes on two machines may have one number, so the name is drawn at random.
-  const std::string partial =
-      fmt::format("{}.{:08x}.partial", path.string(), std::random_device()());
+  write_atomically(path, [&](const TextSink& sink) { sink(text); });
+}
+
+void write_atomically(const std::filesystem::path& path,
+                      const std::function<void(const TextSink&)>& produce) {
+  constexpr std::size_t kBufferBytes = 1 << 16;
+  const std::string partial = partial_name(path);
   const File file(partial, O_WRONLY | O_CREAT | O_EXCL);
   try {
-    file.write(0, text);
+    std::string buffer;
+    u64 written = 0;
+    produce([&](std::string_view piece) {
+      buffer += piece;
+      if (buffer.size() < kBufferBytes) return;
+      file.write(written, buffer);
+      written += buffer.size();
+      buffer.clear();
+    });
+    file.write(written, buffer);
     file.sync();
     std::filesystem::rename(partial, path);
   } catch (...) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -45,5 +46,13 @@ class File {
 // A reader sees the old file or the new one, whole, even after a crash. Throws std::system_error.
 // Until then the text is in a file whose name starts with the path's, and ends in ".partial".
 void write_atomically(const std::filesystem::path& path, std::string_view text);
+
+// The same for a text that comes in pieces. If `produce` throws, the old file stays.
+using TextSink = std::function<void(std::string_view)>;
+void write_atomically(const std::filesystem::path& path,
+                      const std::function<void(const TextSink&)>& produce);
+
+// Throws what write_atomically would, if it could not even start. It leaves no file.
+void try_writing(const std::filesystem::path& path);
 
 }  // namespace statewave
