@@ -51,9 +51,6 @@ int main(int argc, char** argv) {
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "batch") return statewave::run_batch(arguments, console);
   if (command == "bench") return statewave::run_bench(arguments, console);
-  if (command == "compare") return statewave::run_compare(arguments, console);
-  if (command == "replay") return statewave::run_replay(arguments, console);
-  if (command == "scenarios") return statewave::run_scenarios(arguments, console);
-  if (command == "simulate") return statewave::run_simulate(arguments, console);
+  if (const auto run = statewave::explore_command(command)) return run(arguments, console);
   return statewave::run_program(arguments, console);
 }

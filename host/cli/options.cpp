@@ -284,6 +284,17 @@ Options parse_options(std::span<const char* const> arguments) {
   return options;
 }
 
+std::vector<std::string> idle_hiding(std::span<const EventPattern> patterns,
+                                     const std::vector<std::string>& events) {
+  std::vector<std::string> warnings;
+  for (const EventPattern& pattern : patterns) {
+    if (std::ranges::none_of(events, [&](const auto& event) { return pattern.matches(event); })) {
+      warnings.push_back(fmt::format("--hide '{}' fits no event that can happen", pattern.text()));
+    }
+  }
+  return warnings;
+}
+
 bool wants_json(std::span<const char* const> arguments) {
   return std::ranges::any_of(arguments, [](std::string_view word) { return word == "--json"; });
 }

@@ -45,6 +45,10 @@ Options parse_options(std::span<const char* const> arguments);
 // The option parser knows neither of a value that may be left out, nor of a formula with a sign.
 std::vector<std::string> spell_out(std::span<const char* const> arguments);
 
+// A warning for each pattern of --hide that fits none of the events.
+std::vector<std::string> idle_hiding(std::span<const EventPattern> patterns,
+                                     const std::vector<std::string>& events);
+
 // Answers even for a command line that is otherwise wrong.
 bool wants_json(std::span<const char* const> arguments);
 

@@ -170,6 +170,9 @@ class Run {
     if (space_ && report_.search.verdict == Verdict::kPass) {
       report_.search.verdict = Verdict::kIncomplete;
       report_.written = within_limits(options, [&] {
+        for (std::string& warning : idle_hiding(options.hidden, space_->labels)) {
+          show({Diagnostic::kWarning, std::move(warning)});
+        }
         hide(*space_, options.hidden);
         return export_graph(std::move(*space_), options.reduction, options.output, context_.poll);
       });

@@ -3,7 +3,6 @@
 #include "host/explore/commands/invocation.hpp"
 #include "host/explore/explore.hpp"
 #include "host/explore/graphs/pair.hpp"
-#include "host/report/export.hpp"
 #include "host/report/units.hpp"
 
 namespace statewave::explore {
@@ -36,10 +35,14 @@ class Comparer {
     divide_settings();
     std::array spaces{list_states(sides_[0]), list_states(sides_[1])};
     const AllocationLimit limit = invocation_.limit_memory();
-    hide_events(spaces);
-    const bool is_ambiguous = std::ranges::any_of(spaces, has_visible_i);
-    Comparison result = compare(pair_up(std::move(spaces[0]), std::move(spaces[1])),
-                                relation_.relation, invocation_.poll());
+    const std::vector<EventPattern>& hidden = invocation_.options().hidden;
+    Pair pair = pair_up(std::move(spaces[0]), std::move(spaces[1]), hidden);
+    for (std::string& warning :
+         idle_hiding(hidden, {pair.hidden_events.begin(), pair.hidden_events.end()})) {
+      invocation_.warn(std::move(warning));
+    }
+    const bool is_ambiguous = has_visible_i(pair);
+    Comparison result = compare(std::move(pair), relation_.relation, invocation_.poll());
     if (is_ambiguous && result.distinction) {
       result.distinction.reset();
       result.obstacle = "one could not tell the visible event 'i' from a hidden step";
@@ -56,9 +59,9 @@ class Comparer {
     Counts counts;
   };
 
-  static bool has_visible_i(const StateSpace& space) {
-    const auto found = std::ranges::find(space.labels, "i");
-    return found != space.labels.end() && found - space.labels.begin() != space.hidden;
+  static bool has_visible_i(const Pair& pair) {
+    return std::any_of(pair.spellings.begin() + 1, pair.spellings.end(),
+                       [](const auto& texts) { return texts[0] == "i" || texts[1] == "i"; });
   }
 
   [[nodiscard]] std::vector<cxxopts::KeyValue> processes() const {
@@ -104,20 +107,6 @@ class Comparer {
     StateSpace space = invocation_.list_states(side.files, side.settings);
     side.counts = {space.graph.states(), space.graph.edges.size()};
     return space;
-  }
-
-  void hide_events(std::array<StateSpace, 2>& spaces) {
-    const std::vector<EventPattern>& patterns = invocation_.options().hidden;
-    for (const EventPattern& pattern : patterns) {
-      const auto has_match = [&](const StateSpace& space) {
-        return std::ranges::any_of(space.labels,
-                                   [&](const std::string& text) { return pattern.matches(text); });
-      };
-      if (std::ranges::none_of(spaces, has_match)) {
-        invocation_.warn(fmt::format("--hide '{}' fits no event that can happen", pattern.text()));
-      }
-    }
-    for (StateSpace& space : spaces) hide(space, patterns);
   }
 
   static std::string title_of(const Side& side) {

@@ -53,21 +53,25 @@ class Replayer {
     Follower follower(*stepper_, invocation_.poll());
     const u32 hidden = stepper_->hidden();
     Replay replay;
-    while (const std::optional<std::string_view> event = next()) {
-      if (hidden != kNone && *event == stepper_->labels()[hidden]) continue;
-      if (!follower.take(*event)) {
-        replay.verdict = follower.obstacle().empty() ? Verdict::kFail : Verdict::kIncomplete;
-        replay.detail = follower.obstacle();
-        replay.refused = *event;
-        replay.possible = follower.possible();
-        return replay;
+    replay.verdict = Verdict::kIncomplete;
+    invocation_.until_stopped([&] {
+      while (const std::optional<std::string_view> event = next()) {
+        if (hidden != kNone && *event == stepper_->labels()[hidden]) continue;
+        if (!follower.take(*event)) {
+          replay.possible = follower.possible();
+          replay.refused = *event;
+          replay.detail = follower.obstacle();
+          if (replay.detail.empty()) replay.verdict = Verdict::kFail;
+          return;
+        }
+        ++replay.steps;
       }
-      ++replay.steps;
-    }
-    replay.may_have_finished = follower.may_have_finished();
-    if (invocation_.has("to-end") && replay.may_have_finished != true) {
-      replay.possible = follower.possible();
-    }
+      replay.may_have_finished = follower.may_have_finished();
+      if (invocation_.has("to-end") && replay.may_have_finished != true) {
+        replay.possible = follower.possible();
+      }
+      replay.verdict = Verdict::kPass;
+    });
     return replay;
   }
 
@@ -80,7 +84,8 @@ class Replayer {
       }
       return line;
     });
-    if (replay.steps == 0 && !replay.refused) invocation_.warn("the log holds no event");
+    if (replay.steps == 0 && replay.verdict == Verdict::kPass)
+      invocation_.warn("the log holds no event");
     report(replay, feed.name(), "", replay.refused ? feed.line_number() : 0);
   }
 
@@ -110,7 +115,8 @@ class Replayer {
                                                : "the model has no state in which it has finished";
     }
     if (replay.verdict == Verdict::kFail) status_ = command::kViolation;
-    if (replay.verdict == Verdict::kIncomplete) invocation_.stop(Stop::kUndecidable, replay.detail);
+    if (replay.verdict == Verdict::kIncomplete && !replay.detail.empty())
+      invocation_.stop(Stop::kUndecidable, replay.detail);
     if (invocation_.options().json) return add_json(replay, name, line);
     std::string place = line != 0 ? fmt::format("{}:{}", file, line) : file;
     if (!name.empty()) place += fmt::format(", '{}'", name);

@@ -104,17 +104,30 @@ class ScenarioLister {
       if (clock.seconds() < kSecondsBetweenFlushes) return;
       out_ << std::flush;
       clock = {};
+      if (counting_) show_progress();
     };
+  }
+
+  void show_progress() {
+    if (counting_->seconds() < progress_due_) return;
+    progress_due_ *= 2;
+    invocation_.console().err << fmt::format(
+        "{} scenarios so far; --max-events, --loops and --hide leave fewer\n", tally_.decimal());
   }
 
   Status count(ScenarioAutomaton& automaton) {
     constexpr u64 kMostMemoBytes = u64{1} << 30;
-    const std::string digits = count_scenarios(
-        automaton, std::min(kMostMemoBytes, memory_left(invocation_.options()) / 4));
+    const u64 memo_bytes = std::min(kMostMemoBytes, memory_left(invocation_.options()) / 4);
+    bool is_whole = false;
+    counting_.emplace();
+    invocation_.until_stopped([&] {
+      tally_.count(automaton, memo_bytes);
+      is_whole = true;
+    });
     if (as_json_) {
-      invocation_.open_member("count") << digits;
+      invocation_.open_member(is_whole ? "count" : "at_least") << tally_.decimal();
     } else {
-      out_ << digits << '\n';
+      out_ << (is_whole ? "" : "at least ") << tally_.decimal() << '\n';
     }
     return invocation_.finish(command::kSuccess);
   }
@@ -158,6 +171,9 @@ class ScenarioLister {
   StateSpace space_;
   std::vector<std::string> texts_;  // Of the labels, as they are written.
   std::string line_;
+  Tally tally_;
+  std::optional<Stopwatch> counting_;
+  double progress_due_ = 4;
 };
 
 }  // namespace

@@ -16,7 +16,6 @@ namespace {
 constexpr u32 kMostRounds = 1000;
 constexpr u32 kDeepestFormula = 200;
 constexpr std::size_t kLongestFormula = 1 << 20;
-constexpr const char* kHiddenSteps = "\"i\"* . ";
 
 std::string mcl_string(std::string_view label) {
   std::string text = "\"";
@@ -29,9 +28,17 @@ std::string mcl_string(std::string_view label) {
 
 // It fits either side.
 std::string action_of(const Pair& pair, u32 label) {
+  if (label == Pair::kHidden) return pair.hidden_events.empty() ? "\"i\"" : "HIDDEN()";
   const auto& [left, right] = pair.spellings[label];
   if (left == right) return mcl_string(left);
   return fmt::format("({} or {})", mcl_string(left), mcl_string(right));
+}
+
+std::string macros_of(const Pair& pair) {
+  if (pair.hidden_events.empty()) return "";
+  std::string text = "macro HIDDEN () = (\"i\"";
+  for (const std::string& event : pair.hidden_events) text += " or " + mcl_string(event);
+  return text + ") end_macro ";
 }
 
 class Distinguisher {
@@ -67,7 +74,7 @@ class Distinguisher {
     }
     const bool is_positive = pair_.initial[side].size() == 1;
     write(formula, is_positive, 0);
-    return {is_positive ? side : 1 - side, std::move(text_)};
+    return {is_positive ? side : 1 - side, macros_of(pair_) + text_};
   }
 
  private:
@@ -198,9 +205,10 @@ class Distinguisher {
   void write(const Modality* modality, bool is_positive, u32 depth) {
     const char open = is_positive ? '<' : '[';
     const char* close = is_positive ? "> " : "] ";
+    const std::string hidden = action_of(pair_, Pair::kHidden);
     const bool has_test = !modality->before.empty();
     if (has_test) {
-      text_ += fmt::format("{}\"i\"*{}(", open, close);
+      text_ += fmt::format("{}{}*{}(", open, hidden, close);
       write(modality->before, is_positive, depth += 2);
       text_ += is_positive ? " and " : " or ";
     }
@@ -208,9 +216,9 @@ class Distinguisher {
     // A run of modalities of one kind is one sequence.
     for (bool is_settled = has_test;; is_settled = false) {
       if (modality->label == hidden_) {
-        text_ += is_settled ? "\"i\"?" : "\"i\"*";
+        text_ += hidden + (is_settled ? '?' : '*');
       } else {
-        if (hidden_ != kNone && !is_settled) text_ += kHiddenSteps;
+        if (hidden_ != kNone && !is_settled) text_ += hidden + "* . ";
         text_ += action_of(pair_, modality->label);
       }
       const Conjunction& rest = modality->after;
@@ -241,10 +249,9 @@ class Distinguisher {
 Distinction as_formula(const Pair& pair, const TraceDifference& trace, u32 hidden) {
   std::vector<std::string> steps;
   steps.reserve(trace.labels.size());
-  for (const u32 label : trace.labels) {
-    steps.push_back((hidden == kNone ? "" : kHiddenSteps) + action_of(pair, label));
-  }
-  return {1 - trace.side, fmt::format("[{}] false", fmt::join(steps, " . "))};
+  const std::string before = hidden == kNone ? "" : action_of(pair, hidden) + "* . ";
+  for (const u32 label : trace.labels) steps.push_back(before + action_of(pair, label));
+  return {1 - trace.side, fmt::format("{}[{}] false", macros_of(pair), fmt::join(steps, " . "))};
 }
 
 Distinction distinguish(const Pair& pair, u32 hidden, const std::function<void()>& poll) {

@@ -26,8 +26,12 @@ std::array<std::vector<u32>, 2> match_labels(const std::array<StateSpace*, 2>& s
   for (u32 side = 0; side < 2; ++side) {
     for (u32 label = 0; label < keys[side].size(); ++label) {
       u32& number = renamed[side].emplace_back(Pair::kHidden);
-      if (label == sides[side]->hidden) continue;
       const std::string& text = sides[side]->labels[label];
+      if (label == sides[side]->hidden) {
+        pair.spellings[Pair::kHidden][side] = text;
+        continue;
+      }
+      if (pair.hidden_events.contains(text)) continue;
       const std::string& key = keys[side][label];
       const auto [entry, is_new] =
           numbers.try_emplace({key, ambiguous.contains(key) ? text : ""}, pair.spellings.size());
@@ -88,10 +92,19 @@ Comparison explain(const Pair& pair, u32 hidden, const std::function<void()>& po
 
 }  // namespace
 
-Pair pair_up(StateSpace left, StateSpace right) {
+Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden) {
   if (u64{left.graph.states()} + right.graph.states() >= kNone / 2) throw std::bad_alloc();
   Pair pair;
   const std::array sides{&left, &right};
+  for (const StateSpace* side : sides) {
+    for (u32 label = 0; label < side->labels.size(); ++label) {
+      const std::string& text = side->labels[label];
+      const auto fits = [&](const EventPattern& pattern) { return pattern.matches(text); };
+      if (label != side->hidden && std::ranges::any_of(hidden, fits)) {
+        pair.hidden_events.insert(text);
+      }
+    }
+  }
   const std::array<std::vector<u32>, 2> renamed = match_labels(sides, pair);
   pair.graph.edges.reserve(left.graph.edges.size() + right.graph.edges.size());
   for (u32 side = 0; side < 2; ++side) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <set>
 
+#include "compiler/logic/events.hpp"
 #include "host/explore/graphs/closure.hpp"
 #include "host/search/state_graph.hpp"
 
@@ -13,14 +15,16 @@ enum class Relation : u8 { kStrong, kBranching, kTraces };
 struct Pair {
   Graph graph;
   std::array<std::vector<u32>, 2> initial;
-  // By label, how each side writes it. The hidden one is the first, and is "i" on both.
+  // By label, how each side writes it. The hidden one is the first.
   std::vector<std::array<std::string, 2>> spellings;
+  // The events of the models that have been made hidden steps.
+  std::set<std::string> hidden_events;
 
   static constexpr u32 kHidden = 0;
 };
 
 // Two spellings of one event become one label, unless a side has both.
-Pair pair_up(StateSpace left, StateSpace right);
+Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden);
 
 // Labels that one side can take in turn, and the other cannot.
 struct TraceDifference {
@@ -35,7 +39,8 @@ struct TraceDifference {
 TraceDifference find_trace_difference(const Pair& pair, u32 hidden, u64 most_work,
                                       const std::function<void()>& poll);
 
-// A formula of MCL that holds in each initial state of one side, and not in each of the other.
+// A formula of MCL that holds in each initial state of one side, and not in each of the other. It
+// is about the models as they were before any event was hidden.
 struct Distinction {
   u32 side = 0;
   std::string formula;

@@ -91,7 +91,18 @@ class ScenarioAutomaton {
 void list_scenarios(ScenarioAutomaton& automaton,
                     const std::function<bool(std::span<const u32>)>& see);
 
-// In decimal digits. It remembers partial counts in about `memo_bytes`.
-std::string count_scenarios(ScenarioAutomaton& automaton, u64 memo_bytes);
+// A number of any size, which only grows while scenarios are counted.
+class Tally {
+ public:
+  // It remembers partial counts in about `memo_bytes`.
+  void count(ScenarioAutomaton& automaton, u64 memo_bytes);
+
+  [[nodiscard]] std::string decimal() const;
+
+ private:
+  // For each point of the path, the scenarios that are known to go on from there and not by the
+  // next one. Each sum has nine decimal digits at a time, the lowest first.
+  std::vector<std::vector<u32>> sums_;
+};
 
 }  // namespace statewave::explore

@@ -75,10 +75,7 @@ class ScenarioPath {
   u64 least_left_out_ = ~u64{0};
 };
 
-// A number of any size, nine decimal digits at a time and the lowest first.
-using Digits = std::vector<u32>;
-
-void add_digits(Digits& sum, std::span<const u32> more) {
+void add_digits(std::vector<u32>& sum, std::span<const u32> more) {
   constexpr u32 kBase = 1'000'000'000;
   u32 carry = 0;
   for (std::size_t i = 0; i < more.size() || carry != 0; ++i) {
@@ -125,36 +122,41 @@ void list_scenarios(ScenarioAutomaton& automaton,
   }
 }
 
-std::string count_scenarios(ScenarioAutomaton& automaton, u64 memo_bytes) {
+void Tally::count(ScenarioAutomaton& automaton, u64 memo_bytes) {
   Lists futures;
   Lists numbers;
   std::vector<u32> number_of_future;
   std::vector<u32> key;
   ScenarioPath path(automaton);
-  std::vector<Digits> sums(1);  // For each visit, of the scenarios that go through it.
+  sums_.assign(1, {});
   for (;;) {
     const std::size_t last = path.labels().size();
     if (path.advance(automaton.selection().most_events)) {
       const std::optional<u32> known =
           describe_future(automaton, path, key) ? futures.find(key) : std::nullopt;
       if (known) {
-        add_digits(sums[last], numbers[number_of_future[*known]]);
+        add_digits(sums_[last], numbers[number_of_future[*known]]);
         path.retreat();
       } else {
-        if (sums.size() == last + 1) sums.emplace_back();
-        sums[last + 1].assign(path.is_scenario() ? 1 : 0, 1);
+        if (sums_.size() == last + 1) sums_.emplace_back();
+        sums_[last + 1].assign(path.is_scenario() ? 1 : 0, 1);
       }
       continue;
     }
     if (last == 0) break;
     if (futures.bytes() + numbers.bytes() < memo_bytes && describe_future(automaton, path, key) &&
         futures.intern(key).second) {
-      number_of_future.push_back(numbers.intern(sums[last]).first);
+      number_of_future.push_back(numbers.intern(sums_[last]).first);
     }
-    add_digits(sums[last - 1], sums[last]);
+    add_digits(sums_[last - 1], sums_[last]);
+    sums_[last].clear();
     path.retreat();
   }
-  const Digits& total = sums[0];
+}
+
+std::string Tally::decimal() const {
+  std::vector<u32> total;
+  for (const std::vector<u32>& sum : sums_) add_digits(total, sum);
   if (total.empty()) return "0";
   return fmt::format("{}{:09}", total.back(), fmt::join(total.rbegin() + 1, total.rend(), ""));
 }

@@ -5,7 +5,9 @@
 namespace statewave::explore {
 
 std::string event_key(std::string_view label) {
-  const auto [name, fields] = split_event(label);
+  std::string text(label);
+  std::replace(text.begin(), std::ranges::find(text, '"'), '\t', ' ');
+  const auto [name, fields] = split_event(text);
   std::string key(name);
   for (const auto& field : fields) key.append(1, '\0').append(field);
   return key;
