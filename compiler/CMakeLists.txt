@@ -41,6 +41,7 @@ add_sources(statewave_compiler
   b/flat/evaluator.cpp
   b/flat/labels.cpp
   b/flat/moves.cpp
+  b/flat/observer.cpp
   b/flat/program.cpp
   b/flat/slots.cpp
   b/flat/start.cpp
@@ -83,7 +84,21 @@ add_sources(statewave_compiler
   csp/types.cpp
   csp/values.cpp
   csp/words.cpp
+  logic/equations.cpp
   logic/events.cpp
+  logic/ltl.cpp
+  logic/mcl.cpp
+  logic/mcl_tree.cpp
+  logic/mcl_words.cpp
+  logic/monitor.cpp
+  logic/monitored.cpp
+  logic/pattern.cpp
+  logic/slot_observer.cpp
+  logic/specification.cpp
+  logic/tableau.cpp
+  logic/variables.cpp
+  logic/vocabulary.cpp
+  logic/watcher.cpp
   lts/aut.cpp
   lts/compile.cpp
   lts/exp.cpp

@@ -8,6 +8,7 @@
 #include "compiler/b/compile.hpp"
 #include "compiler/bp/compile.hpp"
 #include "compiler/csp/compile.hpp"
+#include "compiler/logic/specification.hpp"
 #include "compiler/lts/compile.hpp"
 
 namespace statewave {
@@ -73,6 +74,19 @@ Source read_model(const std::filesystem::path& path, ReadContext& context) {
   return context.read(stands_in ? compressed : path);
 }
 
+// Takes the files of properties out of the companions.
+std::shared_ptr<logic::Specification> read_specification(ReadContext& context) {
+  auto specification = std::make_shared<logic::Specification>(context);
+  for (const std::filesystem::path& path : context.companions) {
+    if (is_property_file(path)) specification->read_file(path);
+  }
+  std::erase_if(context.companions, is_property_file);
+  for (const std::string& formula : context.settings.ltl) specification->read_formula(formula);
+  context.settings.wants_graph |= specification->is_given();
+  context.settings.check_ltl_assertions &= !specification->is_given();
+  return specification;
+}
+
 }  // namespace
 
 bool is_model_file(const std::filesystem::path& path) {
@@ -104,7 +118,15 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   refuse(settings.goal.has_value(), kGoals, "--goal");
   refuse(settings.process.has_value(), kScripts, "--process");
   refuse(settings.assertion_line.has_value(), kScripts, "--assertion-line");
-  return language.plan(read_model(path, context), context);
+  const Source source = read_model(path, context);
+  const auto specification = read_specification(context);
+  std::vector<Task> tasks = language.plan(source, context);
+  for (Task& task : tasks) {
+    task.compile = [specification, compile = std::move(task.compile)] {
+      return specification->attach(compile());
+    };
+  }
+  return tasks;
 }
 
 Network compile_file(const std::filesystem::path& path, ReadContext& context) {
@@ -112,6 +134,10 @@ Network compile_file(const std::filesystem::path& path, ReadContext& context) {
 }
 
 void parse_file(const std::filesystem::path& path, ReadContext& context) {
+  if (is_property_file(path)) {
+    logic::Specification(context).read_file(path);
+    return;
+  }
   const Language& language = language_of(path);
   if (language.check_syntax == nullptr) {
     language.plan(read_model(path, context), context).at(0).compile();

@@ -28,4 +28,10 @@ inline constexpr u64 kPrunedTries = 1 << 26;   // Of functions, if there are mor
 inline constexpr u32 kProcessNesting = 10'000;  // Each prefix counts.
 inline constexpr u32 kScriptMembers = 1 << 22;  // Of a set or list; also events of one prefix.
 
+// Properties, which share the limits on syntax above.
+inline constexpr u32 kPropertyParts = 63;  // Events and predicates of one; also its G, F and U.
+inline constexpr u32 kLtlBytes = 32'768;
+inline constexpr u32 kRegexSize = 65'536;
+inline constexpr u32 kPatternInstances = 100'000;  // Ways to give its variables values.
+
 }  // namespace statewave::limits

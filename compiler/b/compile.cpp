@@ -1,6 +1,7 @@
 #include "compiler/b/compile.hpp"
 
 #include "compiler/b/flat/evaluator.hpp"
+#include "compiler/b/flat/observer.hpp"
 #include "compiler/b/flat/slots.hpp"
 #include "compiler/b/flat/start.hpp"
 #include "compiler/b/guide/compose.hpp"
@@ -33,6 +34,8 @@ Network compile(const Source& source, ReadContext& context) {
   network.checks = compiled->checks.list;
   network.slots = compiled->store.describe_slots();
   network.initial_states = std::move(start.states);
+  network.observer = make_observer(model, compiled->store, context);
+  if (context.settings.check_ltl_assertions) network.ltl_assertions = list_ltl_assertions(model);
   network.evaluator = make_evaluator(std::move(compiled));
   return network;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/limits.hpp"
 
 namespace statewave::b {
@@ -104,6 +106,15 @@ bool Definitions::replace(std::string_view name, const Source& body) {
 const Definition* Definitions::find(std::string_view name) const {
   const auto found = definitions_.find(name);
   return found == definitions_.end() ? nullptr : &found->second;
+}
+
+std::vector<const Definition*> Definitions::starting_with(std::string_view prefix) const {
+  std::vector<const Definition*> found;
+  for (const auto& [name, definition] : definitions_) {
+    if (name.starts_with(prefix)) found.push_back(&definition);
+  }
+  std::ranges::stable_sort(found, {}, [](const Definition* one) { return one->name.place.begin; });
+  return found;
 }
 
 // Those that only print have bodies that mean the same.

@@ -28,6 +28,9 @@ class Definitions {
 
   [[nodiscard]] const Definition* find(std::string_view name) const;
 
+  // In the order of their places.
+  [[nodiscard]] std::vector<const Definition*> starting_with(std::string_view prefix) const;
+
   // Whether a definition file says that the tool itself implements this name.
   [[nodiscard]] bool is_external(std::string_view name) const;
 

@@ -136,8 +136,10 @@ std::unique_ptr<Model> elaborate(const Source& source, ReadContext& context, con
     return given ? *given : preference(model, main, name).value_or(usual);
   };
 
-  Typer typer(model, setting(settings.minint, "SET_PREF_MININT", kUsualMinint),
-              setting(settings.maxint, "SET_PREF_MAXINT", kUsualMaxint));
+  model.main = &main;
+  model.minint = setting(settings.minint, "SET_PREF_MININT", kUsualMinint);
+  model.maxint = setting(settings.maxint, "SET_PREF_MAXINT", kUsualMaxint);
+  Typer typer(model, model.minint, model.maxint);
   Instances instances(model, files, typer);
   const Instance& instance = instances.load_main(main);
   typer.enter(instance.surroundings);

@@ -49,6 +49,9 @@ struct Model {
   Arena values;  // The parts of every value that a node or a table holds.
   std::map<std::filesystem::path, Machine> files;
 
+  const Machine* main = nullptr;
+  i64 minint = 0;
+  i64 maxint = 0;
   Place place;  // Of the main machine's name.
   Scope scope;
   std::vector<Symbol*> constants;

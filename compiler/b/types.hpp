@@ -63,6 +63,9 @@ class Types {
   // object, as are all that are made later. What is still unknown becomes INTEGER.
   void settle(Tree& tree);
 
+  // Lets more text be typed, which must then be settled too.
+  void reopen() { is_settled_ = false; }
+
  private:
   Type* add(Type type) { return &types_.emplace_back(std::move(type)); }
   const Type* compose(Type::Kind kind, const Type* left, const Type* right, std::string_view field);

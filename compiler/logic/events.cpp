@@ -7,7 +7,18 @@
 namespace statewave {
 namespace {
 
-// From the quote at `start` to its partner, or to the last character.
+// Takes fields that each follow one character, for as long as that is the separator.
+void take_fields(std::string_view& rest, char separator, std::vector<std::string>& fields) {
+  do {
+    rest.remove_prefix(1);
+    const std::size_t length = length_before(rest, {&separator, 1});
+    fields.push_back(without_blanks(rest.substr(0, length)));
+    rest.remove_prefix(length);
+  } while (rest.starts_with(separator));
+}
+
+}  // namespace
+
 std::size_t end_of_string(std::string_view text, std::size_t start) {
   std::size_t i = start + 1;
   while (i < text.size() && text[i] != '"') i += text[i] == '\\' ? 2U : 1U;
@@ -25,18 +36,6 @@ std::string without_blanks(std::string_view text) {
   }
   return kept;
 }
-
-// Takes fields that each follow one character, for as long as that is the separator.
-void take_fields(std::string_view& rest, char separator, std::vector<std::string>& fields) {
-  do {
-    rest.remove_prefix(1);
-    const std::size_t length = length_before(rest, {&separator, 1});
-    fields.push_back(without_blanks(rest.substr(0, length)));
-    rest.remove_prefix(length);
-  } while (rest.starts_with(separator));
-}
-
-}  // namespace
 
 std::size_t length_before(std::string_view text, std::string_view ends) {
   std::size_t depth = 0;

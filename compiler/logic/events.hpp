@@ -7,6 +7,9 @@
 
 namespace statewave {
 
+// What a property calls the hidden step, however the model's language shows it.
+inline constexpr const char* kHiddenName = "i";
+
 struct EventParts {
   std::string name;
   std::vector<std::string> fields;  // Without the blanks that are not in a string.
@@ -34,6 +37,12 @@ class EventPattern {
   std::string text_;
   EventParts parts_;
 };
+
+// The offset of the quote that closes the one at `start`, or else of the last character.
+std::size_t end_of_string(std::string_view text, std::size_t start);
+
+// It keeps those in strings.
+std::string without_blanks(std::string_view text);
 
 // The length of the text before the first of `ends` that is outside all brackets and strings, or
 // before a bracket that closes none.

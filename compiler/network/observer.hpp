@@ -1,4 +1,4 @@
-// Formulas over one state, in a language that has expressions.
+// Formulas over one state.
 #pragma once
 
 #include "compiler/network/evaluator.hpp"
@@ -7,10 +7,7 @@ namespace statewave {
 
 // A formula that the language refuses, or that is undefined in a state.
 struct BadFormula : std::runtime_error {
-  BadFormula(std::size_t place_in_list, const std::string& message)
-      : std::runtime_error(message), number(place_in_list) {}
-
-  std::size_t number;
+  using std::runtime_error::runtime_error;
 };
 
 // It may be used only while no search is at work, and by one thread. Every call may throw
@@ -24,10 +21,14 @@ class Observer {
 
   virtual ~Observer() = default;
 
-  virtual std::vector<Predicate> compile(std::span<const std::string> predicates) = 0;
+  virtual Predicate compile(const std::string& predicate) = 0;
 
-  // Of a set that is the same in every state, as labels would show them.
-  virtual std::vector<std::string> list_members(const std::string& set) = 0;
+  // What the set holds in any of the states, as labels would show it.
+  virtual std::vector<std::string> list_members(const std::string& set,
+                                                std::span<const Valuation> states) = 0;
+
+  // Whether the model declares a value of this name.
+  [[nodiscard]] virtual bool is_value(std::string_view name) const = 0;
 };
 
 }  // namespace statewave
