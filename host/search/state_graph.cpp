@@ -1,35 +1,94 @@
 #include "host/search/state_graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <numeric>
 #include <set>
 
-#include "host/search/folded_states.hpp"
+#include "compiler/logic/vocabulary.hpp"
+#include "host/search/state_index.hpp"
 
 namespace statewave {
 namespace {
 
-constexpr u64 kSlice = 512;
+constexpr u64 kPieceStates = 128;
+constexpr u64 kBatchPieces = 128;
 
-// With the copies that growing, reversing and minimising make.
-constexpr u64 kBytesPerState = 48;
+// With the copies that reversing and minimising make.
+constexpr u64 kBytesPerState = 28;
 constexpr u64 kBytesPerEdge = 24;
+
+// The edges of some states.
+struct alignas(64) GraphPiece {
+  std::vector<Graph::Edge> edges;
+  std::vector<u64> ends;
+  std::exception_ptr error;
+};
+
+struct OneWordWorkspace {
+  std::span<const u64> from;
+  std::array<u64, 1> to{};
+
+  [[nodiscard]] static u32 words() { return 1; }
+  [[nodiscard]] u64 source(u32 /*word*/) const { return from[0]; }
+  u64& target(u32 /*word*/) { return to[0]; }
+  void reset_target() { to[0] = from[0]; }
+};
+
+struct Expansion {
+  TableView tables;
+  bool has_trees;
+  u32 words;
+  std::optional<u32> only_label;
+  const StateIndex& index;
+
+  // All successors are listed before any is looked up, so that their cells are in the cache.
+  template <class Workspace>
+  void fill(GraphPiece& piece, std::span<const u64> states) const {
+    piece.edges.clear();
+    piece.ends.clear();
+    std::vector<u64> targets;
+    targets.reserve(piece.edges.capacity() * words);
+    Workspace space;
+    const auto add = [&](u32 label) {
+      if (only_label && label != *only_label) return true;
+      piece.edges.push_back({label, 0});
+      for (const u64 word : space.to) targets.push_back(word);
+      index.prefetch(space.to);
+      return true;
+    };
+    for (; !states.empty(); states = states.subspan(words)) {
+      space.from = states.first(words);
+      if (!has_trees) {
+        for_each_successor(tables, space, add);
+      } else if (!for_each_leaf(tables, space, [&](Leaf leaf) { return leaf.for_each_move(space, add); })) {
+        throw std::logic_error("a state lacks a row that was supplied");
+      }
+      piece.ends.push_back(piece.edges.size());
+    }
+    const u64* target = targets.data();
+    for (Graph::Edge& edge : piece.edges) {
+      edge.target = index.number_of({target, space.words()});
+      target += words;
+    }
+  }
+};
 
 }  // namespace
 
-StateGraph::StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier,
-                       std::span<const Range> levels, std::function<void()> poll)
-    : model_(model),
-      engine_(engine),
-      supplier_(supplier),
-      layout_(supplier != nullptr ? supplier->layout() : model.layout),
-      levels_(levels),
-      poll_(std::move(poll)),
-      contents_(engine.explorer().contents()),
-      budget_(engine.spare_host_bytes()) {
-  const u64 taken = kBytesPerState * contents_.log.size();
-  if (taken > budget_ || contents_.log.size() >= ~u32{0} - 2) throw std::bad_alloc();
-  budget_ -= taken;
+StateGraph::StateGraph(const Setting& setting)
+    : model_(setting.model),
+      engine_(setting.engine),
+      supplier_(setting.supplier),
+      layout_(supplier_ != nullptr ? supplier_->layout() : model_.layout),
+      levels_(setting.levels),
+      transitions_(setting.transitions),
+      poll_(setting.poll),
+      contents_(setting.engine.explorer().contents()),
+      allowance_(setting.engine.spare_host_bytes()),
+      pool_(setting.threads) {
+  if (contents_.log.size() >= ~u32{0} - 2) throw std::bad_alloc();
 }
 
 State StateGraph::state_of(u64 key) const {
@@ -46,66 +105,87 @@ bool StateGraph::less(u64 left_key, u64 right_key) const {
   return layout_.words == 1 ? left_key < right_key : state_of(left_key) < state_of(right_key);
 }
 
-u64 StateGraph::home_of(std::span<const u64> state) const {
-  u64 hash = 0;
-  for (const u64 word : state) hash = ((hash ^ hash >> 29) + word) * kFirstHashFactor;
-  return (hash ^ hash >> 32) * kFirstHashFactor >> (64 - std::countr_zero(cells_.size()));
+Valuation StateGraph::values_of(u32 state) const {
+  return layout_.unpack(state_of(contents_.log[state]));
 }
 
-void StateGraph::index() {
-  cells_.resize(std::bit_ceil(contents_.log.size() * 3 / 2 + 2));
-  for (u32 number = 0; number < contents_.log.size(); ++number) {
-    if (number % kSlice == 0) poll_();
-    u64 cell = home_of(state_of(contents_.log[number]));
-    while (cells_[cell] != 0) cell = (cell + 1) & (cells_.size() - 1);
-    cells_[cell] = number + 1;
-  }
+bool StateGraph::is_final(u32 state) const {
+  if (supplier_ != nullptr) return false;
+  const State words = state_of(contents_.log[state]);
+  return statewave::is_final(model_.tables.view(), PlainWorkspace{words, {}});
 }
 
-u32 StateGraph::number_of(std::span<const u64> state) const {
-  for (u64 cell = home_of(state); cells_[cell] != 0; cell = (cell + 1) & (cells_.size() - 1)) {
-    const u64 key = contents_.log[cells_[cell] - 1];
-    u32 word = 0;
-    while (word < layout_.words && state[word] == contents_.word_of(key, word)) {
-      ++word;
-    }
-    if (word == layout_.words) return cells_[cell] - 1;
-  }
-  throw std::logic_error("a successor is missing from a finished search");
+std::vector<u32> StateGraph::initial_states() const {
+  std::vector<u32> states(levels_.front().size());
+  std::iota(states.begin(), states.end(), 0);
+  std::ranges::sort(states, [this](u32 left, u32 right) { return less(contents_.log[left], contents_.log[right]); });
+  return states;
 }
 
+// The edges are as the tables give them. They are charged to the allowance for good.
 Graph StateGraph::find_edges(std::optional<u32> only_label) {
-  index();
+  const u64 states = contents_.log.size();
+  const StateIndex index(contents_, allowance_, poll_);
   Graph graph;
+  allowance_.take(states * sizeof(u64) + (only_label ? 0 : transitions_ * sizeof(Graph::Edge)));
+  reserve_huge(graph.first, states + 1);
+  if (!only_label) reserve_huge(graph.edges, transitions_);
+  std::vector<GraphPiece> pieces(kBatchPieces);
   std::vector<u64> words;
-  PlainWorkspace space;
-  const auto add = [&](u32 label) {
-    if (!only_label || label == only_label) graph.edges.push_back({label, number_of(space.to)});
-    return true;
-  };
-  for (u64 begin = 0; begin < contents_.log.size(); begin += kSlice) {
+  for (u64 begin = 0; begin < states; begin += kBatchPieces * kPieceStates) {
     poll_();
-    if (graph.edges.size() * kBytesPerEdge > budget_) throw std::bad_alloc();
+    const u64 count = std::min(kBatchPieces * kPieceStates, states - begin);
     words.clear();
-    contents_.unfold(contents_.log.subspan(begin, std::min(kSlice, contents_.log.size() - begin)),
-                     words);
-    const TableView tables =
-        (supplier_ != nullptr ? supplier_->tables_for(engine_, words) : model_.tables).view();
-    for (u64 first = 0; first < words.size(); first += layout_.words) {
-      space.from = std::span(words).subspan(first, layout_.words);
-      if (supplier_ == nullptr) {
-        for_each_successor(tables, space, add);
-      } else if (!for_each_leaf(tables, space,
-                                [&](Leaf leaf) { return leaf.for_each_move(space, add); })) {
-        throw std::logic_error("a state lacks a row that was supplied");
+    contents_.unfold(contents_.log.subspan(begin, count), words);
+    const Expansion expansion{
+        (supplier_ != nullptr ? supplier_->tables_for(engine_, words) : model_.tables).view(),
+        supplier_ != nullptr, layout_.words, only_label, index};
+    const Range used{0, (count + kPieceStates - 1) / kPieceStates};
+    pool_.run(used, 2, [&](unsigned /*thread*/, Range range) {
+      for (u64 i = range.begin; i < range.end; ++i) try {
+        const auto part = std::span(words).subspan(i * kPieceStates * layout_.words,
+            std::min(kPieceStates, count - i * kPieceStates) * layout_.words);
+        if (layout_.words == 1) {
+          expansion.fill<OneWordWorkspace>(pieces[i], part);
+        } else {
+          expansion.fill<PlainWorkspace>(pieces[i], part);
+        }
+      } catch (...) {
+        pieces[i].error = std::current_exception();
       }
-      graph.end_state();
+    });
+    for (const GraphPiece& piece : std::span(pieces).first(used.end)) {
+      if (piece.error) std::rethrow_exception(piece.error);
+      if (only_label) allowance_.take(piece.edges.size() * kBytesPerEdge);
+      for (const u64 end : piece.ends) graph.first.push_back(graph.edges.size() + end);
+      graph.edges.insert(graph.edges.end(), piece.edges.begin(), piece.edges.end());
     }
   }
   return graph;
 }
 
+Graph StateGraph::find_ordered_edges() {
+  Graph graph = find_edges(std::nullopt);
+  if (supplier_ == nullptr) return graph;
+  const std::vector<std::string> texts = logic::list_labels(model_.network);
+  std::vector<u32> order(texts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](u32 label) -> const std::string& { return texts[label]; });
+  std::vector<u32> ranks(order.size());
+  for (u32 rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  const auto precedes = [&](Graph::Edge left, Graph::Edge right) {
+    return left.label != right.label ? ranks[left.label] < ranks[right.label]
+                                     : less(contents_.log[left.target], contents_.log[right.target]);
+  };
+  for (u32 state = 0; state < graph.states(); ++state) {
+    if (state % 4096 == 0) poll_();
+    std::sort(graph.edges.data() + graph.first[state], graph.edges.data() + graph.first[state + 1], precedes);
+  }
+  return graph;
+}
+
 StateSpace StateGraph::list() {
+  allowance_.take(kBytesPerState * contents_.log.size() + (kBytesPerEdge - sizeof(Graph::Edge)) * transitions_);
   sorted_.assign(contents_.log.begin(), contents_.log.end());
   contents_.log = sorted_;
   for (const Range level : levels_) {
@@ -145,6 +225,7 @@ StateSpace StateGraph::list() {
 
 std::optional<StateGraph::Divergence> StateGraph::find_divergence() {
   const u32 hidden = model_.network.labels.find(model_.network.hidden_label).value_or(0);
+  const Loan copies(allowance_, kBytesPerState * contents_.log.size());
   const Graph graph = find_edges(hidden);
   const std::vector<bool> diverges = find_divergent(graph, hidden);
   constexpr u32 kNone = ~u32{0};

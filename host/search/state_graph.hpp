@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/network/graph.hpp"
+#include "host/search/allowance.hpp"
 #include "host/search/local_engine.hpp"
 #include "host/search/supplier.hpp"
 
@@ -18,9 +19,17 @@ struct StateSpace {
 // Every call may throw std::bad_alloc, also past the budget, and whatever `poll` throws.
 class StateGraph {
  public:
-  // The supplier is null for a model without an evaluator.
-  StateGraph(const Model& model, LocalEngine& engine, Supplier* supplier,
-             std::span<const Range> levels, std::function<void()> poll);
+  struct Setting {
+    const Model& model;
+    LocalEngine& engine;
+    Supplier* supplier;  // Null for a model without an evaluator.
+    std::span<const Range> levels;
+    u64 transitions;
+    unsigned threads;
+    std::function<void()> poll;
+  };
+
+  explicit StateGraph(const Setting& setting);
 
   StateSpace list();
 
@@ -32,12 +41,28 @@ class StateGraph {
   };
   std::optional<Divergence> find_divergence();
 
+  // Races have numbered its states, but the edges of each are in an order that none has decided.
+  Graph find_ordered_edges();
+
+  // Likewise.
+  [[nodiscard]] std::vector<u32> initial_states() const;
+
+  [[nodiscard]] const Network& network() const { return model_.network; }
+  [[nodiscard]] Valuation values_of(u32 state) const;
+  [[nodiscard]] u32 value_of(u32 state, u32 slot) const {
+    const Field& field = layout_.fields[slot];
+    return field.read(contents_.word_of(contents_.log[state], field.word));
+  }
+  [[nodiscard]] u32 width_of(u32 slot) const { return count_bits(layout_.fields[slot].mask); }
+  [[nodiscard]] bool is_final(u32 state) const;
+
+  [[nodiscard]] Allowance& allowance() { return allowance_; }
+  [[nodiscard]] ThreadPool& pool() { return pool_; }
+  void poll() const { poll_(); }
+
  private:
   [[nodiscard]] State state_of(u64 key) const;
   [[nodiscard]] bool less(u64 left_key, u64 right_key) const;
-  [[nodiscard]] u64 home_of(std::span<const u64> state) const;
-  [[nodiscard]] u32 number_of(std::span<const u64> state) const;
-  void index();
   Graph find_edges(std::optional<u32> only_label);
 
   const Model& model_;
@@ -45,11 +70,12 @@ class StateGraph {
   Supplier* supplier_;
   const Layout& layout_;
   std::span<const Range> levels_;
+  u64 transitions_;
   std::function<void()> poll_;
   Contents contents_;
-  u64 budget_;
+  Allowance allowance_;
+  ThreadPool pool_;
   std::vector<u64> sorted_;  // The log in another order, which `contents_` then shows.
-  std::vector<u32> cells_;   // A hash table of numbers of states, each plus one.
 };
 
 }  // namespace statewave

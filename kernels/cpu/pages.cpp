@@ -27,6 +27,12 @@ void* map_aligned(std::size_t size, std::size_t alignment) {
 
 }  // namespace
 
+void ask_for_huge_pages(void* data, std::size_t bytes) {
+  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) {
+    madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+}
+
 bool Pages::resize(std::size_t bytes, std::size_t first_kept) {
   const std::size_t unit = bytes >= kHugePage ? kHugePage : static_cast<std::size_t>(getpagesize());
   const std::size_t size = (std::max<std::size_t>(bytes, 1) + unit - 1) / unit * unit;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 namespace statewave {
 
@@ -27,5 +28,14 @@ class Pages {
   void* data_ = nullptr;
   std::size_t size_ = 0;
 };
+
+// For memory that has not been touched yet.
+void ask_for_huge_pages(void* data, std::size_t bytes);
+
+template <class T>
+void reserve_huge(std::vector<T>& items, std::size_t count) {
+  items.reserve(count);
+  ask_for_huge_pages(items.data(), items.capacity() * sizeof(T));
+}
 
 }  // namespace statewave
