@@ -2,6 +2,19 @@ add_library(statewave_host STATIC cli/options.cpp cli/program.cpp cli/surroundin
 add_sources(statewave_host
   checkpoint/archive.cpp
   checkpoint/outcome.cpp
+  logic/components.cpp
+  logic/finder.cpp
+  logic/instances.cpp
+  logic/judge_ltl.cpp
+  logic/judge_mcl.cpp
+  logic/judge_pattern.cpp
+  logic/lasso.cpp
+  logic/letter_product.cpp
+  logic/nodes.cpp
+  logic/properties.cpp
+  logic/solution.cpp
+  logic/unfolding.cpp
+  logic/world.cpp
   ranks/locality.cpp
   ranks/member.cpp
   ranks/mpi.cpp
@@ -18,6 +31,7 @@ add_sources(statewave_host
   search/marking.cpp
   search/search.cpp
   search/state_graph.cpp
+  search/state_index.cpp
   search/supplier.cpp
   search/tasks.cpp
   search/trace.cpp

@@ -177,6 +177,7 @@ class PatternParser {
     if (accept("never")) {
       shape.subject = sequence();
     } else if (accept("always")) {
+      shape.is_always = true;
       shape.subject = single(sequence(), "'always'");
       negate(shape.subject.choices[0], shape.subject.place);
     } else if (accept("sometimes")) {

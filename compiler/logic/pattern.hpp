@@ -77,6 +77,7 @@ struct Pattern {
     Sequence opening;
     Sequence closing;
     bool must_close = false;  // A scope that never ends does not count.
+    bool is_always = false;   // It is kNever, with a subject that is the negation of its text.
   };
 
   std::string name;

@@ -19,6 +19,8 @@ class Tableau {
   struct Step {
     u32 mode = 0;
     u64 postponed = 0;  // A bit for each "until".
+
+    bool operator==(const Step&) const = default;
   };
 
   // `spend` is told of the bytes that are taken. It may throw, also to stop long work.

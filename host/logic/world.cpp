@@ -57,8 +57,10 @@ Truth World::evaluate(const Observer::Predicate& predicate) {
     return value;
   };
   allowance().take(bytes_of_set());
+  u64 count = 0;
   truth.holds = select([&](u32 state) {
     const Value value = bits <= 64 ? recall(state) : ask(state);
+    if (value == kTrue) ++count;
     if (value == kUndefined && truth.is_undefined.words.empty()) {
       allowance().take(bytes_of_set());
       truth.is_undefined = Bits(graph_.states(), false);
@@ -66,6 +68,7 @@ Truth World::evaluate(const Observer::Predicate& predicate) {
     if (value == kUndefined) truth.is_undefined.set(state);
     return value == kTrue;
   });
+  truth.is_constant = truth.is_undefined.words.empty() && (count == 0 || count == graph_.states());
   return truth;
 }
 

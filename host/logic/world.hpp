@@ -14,6 +14,7 @@ struct Truth {
   Bits holds;
   Bits is_undefined;    // Without words if it is defined everywhere.
   std::string trouble;  // Why it is undefined in some state.
+  bool is_constant = false;
 };
 
 // A path from an initial state. If it has a loop, its last state is also the one at that place.

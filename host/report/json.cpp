@@ -39,18 +39,16 @@ void write_check(const CheckResult& check, std::ostream& out) {
     json["transitions"] = check.counts->transitions;
     json["depth"] = check.counts->depth;
   }
-  if (check.counterexample && check.counterexample->loop_start)
-    json["loop_start"] = *check.counterexample->loop_start;
-  const bool has_trace = check.counterexample && check.counterexample->has_state;
-  if (check.counterexample) json["detail"] = check.counterexample->detail;
-  if (has_trace) {
-    json["initial"] = as_object(check.counterexample->initial);
-  }
+  if (check.is_vacuous) json["vacuous"] = true;
+  const std::optional<Counterexample>& run = check.counterexample ? check.counterexample : check.witness;
+  if (run && run->loop_start) json["loop_start"] = *run->loop_start;
+  if (run) json["detail"] = run->detail;
+  if (run && run->has_state) json["initial"] = as_object(run->initial);
   open_object(json, "    ", out);
-  if (has_trace) {
-    out << ",\n    \"trace\": [";
+  if (run && run->has_state) {
+    out << ",\n    " << dump(check.counterexample ? "trace" : "witness") << ": [";
     const char* separator = "\n      ";
-    for (const TraceStep& step : check.counterexample->steps) {
+    for (const TraceStep& step : run->steps) {
       Json line{{"label", step.label}};
       if (!step.hides.empty()) line["hides"] = step.hides;
       line["changes"] = as_object(step.changes);

@@ -25,22 +25,29 @@ std::string label_of(const TraceStep& step) {
   return step.hides.empty() ? step.label : fmt::format("{} ({})", step.label, step.hides);
 }
 
+bool is_temporal(const CheckResult& check) {
+  return check.kind == "ltl" || check.kind == "formula";
+}
+
 void write_trace(const CheckResult& check, const Counterexample& example, std::ostream& out) {
   if (!example.has_state) {
     out << fmt::format("\n'{}' fails: {}.\n", printable(check.name), printable(example.detail));
     return;
   }
-  out << fmt::format("\nShortest counterexample to '{}':\n", printable(check.name));
+  const char* title = example.loop_start && is_temporal(check) ? "Counterexample to" : "Shortest counterexample to";
+  out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness of", printable(check.name));
   write_steps(example, out);
   out << fmt::format("  At the end, {}.\n", printable(example.detail));
 }
 
 std::string render_check(const CheckResult& check, std::size_t width) {
   std::string outcome = check.verdict == Verdict::kPass ? "holds" : "not decided";
+  if (check.is_vacuous) outcome = "holds, but only vacuously";
   if (check.verdict == Verdict::kFail) outcome = "FAILS; there was no memory for its trace";
   if (check.counterexample) {
     const std::size_t steps = check.counterexample->steps.size();
     outcome = steps == 0 ? "FAILS in the initial state" : "FAILS after " + counted(steps, "step");
+    if (check.counterexample->loop_start && is_temporal(check)) outcome = "FAILS on an endless run, shown in " + counted(steps, "step");
     if (!check.counterexample->has_state) outcome = "FAILS";
   }
   if (check.counts) outcome += fmt::format(" ({})", counted(check.counts->states, "state"));
@@ -127,6 +134,7 @@ void write_text(const Report& report, std::ostream& out) {
   }
   for (const CheckResult& check : search.checks) {
     if (check.counterexample) write_trace(check, *check.counterexample, out);
+    if (check.witness) write_trace(check, *check.witness, out);
   }
   out << '\n';
   if (search.never_fired && !search.never_fired->empty()) {

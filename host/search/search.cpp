@@ -4,6 +4,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "compiler/logic/vocabulary.hpp"
+#include "host/logic/properties.hpp"
 #include "host/search/journal.hpp"
 #include "host/search/marking.hpp"
 #include "host/search/trace.hpp"
@@ -21,6 +23,7 @@ class Search {
         engine_(options.make_engine ? options.make_engine(tables(), options.engine)
                                     : std::make_unique<LocalEngine>(tables(), options.engine)) {
     milestone_.fired.resize(tables().header.labels);
+    if (!options.on_graph) properties_ = logic::list_properties(model.network);
     if (options.checkpoint != nullptr) {
       journal_.emplace(*options.checkpoint, options.checkpoint_name, model, supplier_.get());
     }
@@ -73,7 +76,9 @@ class Search {
   [[nodiscard]] bool is_wanted(u32 check) const {
     const Check::Trigger trigger = checks()[check].trigger;
     if (options_.on_graph) return trigger == Check::kGivesUp || checks()[check].fails_at_start;
-    return (trigger != Check::kStuck || options_.check_deadlock) &&
+    const auto& specification = model_.network.specification;
+    const bool is_replaced = specification && specification->is_given();
+    return (trigger != Check::kStuck || (options_.check_deadlock && !is_replaced)) &&
            (trigger != Check::kEndless || options_.check_infinite_activity);
   }
 
@@ -268,13 +273,50 @@ class Search {
   }
 
   Stop check_cycles() {
-    const Stop stop = options_.on_graph ? Stop::kNone : find_endless_states();
-    return stop != Stop::kNone ? stop : use_graph();
+    if (options_.on_graph) {
+      options_.on_graph(make_graph().list());
+      return Stop::kNone;
+    }
+    if (const Stop stop = find_endless_states(); stop != Stop::kNone) return stop;
+    find_divergence();
+    has_checked_cycles_ = true;
+    check_properties();
+    return Stop::kNone;
+  }
+
+  // Marking would take its faults for ends of runs.
+  [[nodiscard]] bool has_monitor_failed() const {
+    return std::ranges::any_of(findings_, [this](const auto& finding) { return checks()[finding.first].is_monitored; });
+  }
+
+  // If it has, the graph is not the model's, and a fuller network is yet to be searched.
+  [[nodiscard]] bool has_met_marker() const {
+    const std::vector<bool> fired = fired_labels();
+    const Network& network = model_.network;
+    return std::any_of(fired.begin() + network.first_marker, fired.begin() + network.end_marker, std::identity());
+  }
+
+  StateGraph make_graph() {
+    return StateGraph({model_, gather(), supplier_.get(), levels_, milestone_.transitions, options_.engine.cpu.threads, [this] {
+      report(Progress::kProperties, counts().states);
+      keep_up();
+    }});
+  }
+
+  void check_properties() {
+    const Network& network = model_.network;
+    if (!network.specification || has_met_marker()) return;
+    if (!properties_.empty()) {
+      StateGraph graph = make_graph();
+      logic::check_properties(graph, supplier_ ? &supplier_->session() : nullptr, properties_);
+    }
+    // An evaluator that has resumed knows only the labels that it has met since.
+    if (!properties_.empty() || !supplier_ || result_.resumed_states == 0) logic::warn_of_unknown_events(network);
   }
 
   Stop find_endless_states() {
     const auto found = std::ranges::find(checks(), Check::kEndless, &Check::trigger);
-    if (found == checks().end() || !options_.check_infinite_activity) return Stop::kNone;
+    if (found == checks().end() || !options_.check_infinite_activity || has_monitor_failed()) return Stop::kNone;
     LocalEngine& engine = gather();
     const auto between_slices = [this](u64 marked) {
       keep_up();
@@ -290,23 +332,17 @@ class Search {
     return Stop::kNone;
   }
 
-  Stop use_graph() {
+  void find_divergence() {
     const Network& network = model_.network;
     const auto check = std::ranges::find(checks(), Check::kDiverges, &Check::trigger);
     const std::optional<u32> hidden = network.labels.find(network.hidden_label);
-    if (!options_.on_graph && (check == checks().end() || !hidden || !fired_labels()[*hidden])) {
-      return Stop::kNone;
-    }
-    StateGraph graph(model_, gather(), supplier_.get(), levels_, [this] { keep_up(); });
-    if (options_.on_graph) {
-      options_.on_graph(graph.list());
-    } else if (const auto found = graph.find_divergence()) {
+    if (check == checks().end() || !hidden || !fired_labels()[*hidden]) return;
+    if (const auto found = make_graph().find_divergence()) {
       findings_.emplace(check - checks().begin(),
                         Finding{found->level,
                                 model_.layout.unpack(found->path[0]),
                                 {found->path.begin() + 1, found->path.end()}});
     }
-    return Stop::kNone;
   }
 
   [[nodiscard]] std::vector<std::string> actions(bool that_fired) const {
@@ -365,9 +401,9 @@ class Search {
     for (u32 number = 0; number < checks().size(); ++number) {
       if (!is_wanted(number) || gives_up(number)) continue;
       const Check& check = checks()[number];
-      const bool decided = check.trigger == Check::kEndless || check.trigger == Check::kDiverges
-                               ? finished
-                               : explored;
+      bool decided = explored;
+      if (check.trigger == Check::kDiverges) decided = has_checked_cycles_;
+      if (check.trigger == Check::kEndless) decided = has_checked_cycles_ && !has_monitor_failed();
       CheckResult& entry =
           result_.checks.emplace_back(CheckResult{check.name,
                                                   check.kind,
@@ -382,6 +418,10 @@ class Search {
     }
     result_.verdict = finished ? Verdict::kPass : Verdict::kIncomplete;
     if (!findings_.empty()) result_.verdict = Verdict::kFail;
+    for (CheckResult& property : properties_) {
+      if (result_.verdict != Verdict::kFail && property.verdict != Verdict::kPass) result_.verdict = property.verdict;
+      result_.checks.push_back(std::move(property));
+    }
     result_.resources = shared_ ? *shared_ : engine_->resources();
   }
 
@@ -397,6 +437,8 @@ class Search {
   std::vector<Range>& levels_ = milestone_.levels;
   std::map<u32, Finding>& findings_ = milestone_.findings;
   u64 watched_ = 0;  // The checks of single states that are wanted and have not failed.
+  bool has_checked_cycles_ = false;
+  std::vector<CheckResult> properties_;  // Those that need the graph.
   Slicer slicer_ = make_slicer();
   SearchResult result_;
 };

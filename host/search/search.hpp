@@ -11,7 +11,7 @@
 namespace statewave {
 
 struct Progress {
-  enum Phase : u8 { kExploring, kMarking, kTracing };
+  enum Phase : u8 { kExploring, kMarking, kProperties, kTracing };
 
   Phase phase = kExploring;
   u64 depth = 0;

@@ -113,7 +113,56 @@ std::string describe_endless(const Model& model, State state) {
   return detail;
 }
 
+TraceStep replay_step(const Network& network, Transitions& transitions, const Valuation& state, u32 label, const Valuation& next) {
+  const Rule* rule = transitions.find(state, label, next);
+  confirm(rule != nullptr, "no rule takes one of its steps");
+  TraceStep step{network.labels[label], {}};
+  for (const Step& part : rule->steps) {
+    const Slot& slot = network.slots[part.slot];
+    if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0) step.parties.push_back(slot.name);
+  }
+  if (rule->cause) step.hides = network.causes[*rule->cause];
+  for (std::size_t slot = 0; slot < state.size(); ++slot) {
+    if (next[slot] == state[slot] || network.slots[slot].is_monitor) continue;
+    step.changes.push_back(assignment(network.slots[slot], next[slot]));
+  }
+  return step;
+}
+
+Assignments changes_between(const Assignments& before, Assignments after) {
+  Assignments changes;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (after[i] != before[i]) changes.push_back(std::move(after[i]));
+  }
+  return changes;
+}
+
 }  // namespace
+
+Counterexample replay_run(const Network& network, Evaluator::Session* session, std::span<const u32> labels,
+                          const std::function<Valuation(std::size_t)>& state_at) {
+  Transitions transitions(network);
+  Valuation state = state_at(0);
+  confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
+  Counterexample example;
+  if (session != nullptr) example.initial = network.evaluator->show(state);
+  for (std::size_t slot = 0; session == nullptr && slot < state.size(); ++slot) {
+    if (!network.slots[slot].is_monitor) example.initial.push_back(assignment(network.slots[slot], state[slot]));
+  }
+  example.steps.reserve(labels.size());
+  for (const u32 label : labels) {
+    const Valuation before = std::exchange(state, state_at(example.steps.size() + 1));
+    if (session == nullptr) {
+      example.steps.push_back(replay_step(network, transitions, before, label, state));
+      continue;
+    }
+    const Evaluator& evaluator = *network.evaluator;
+    const std::string text = evaluator.show_label(label);
+    session->label_between(before, state, [&](const std::string& found) { return found == text; });
+    example.steps.push_back({text, changes_between(evaluator.show(before), evaluator.show(state))});
+  }
+  return example;
+}
 
 std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_levels,
                              State last) {
@@ -131,35 +180,13 @@ std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_
 Counterexample explain(const Model& model, u32 check, const std::vector<State>& path,
                        std::size_t hidden_from) {
   const Network& network = model.network;
-  Transitions transitions(network);
-  Counterexample example;
-  Valuation state = model.layout.unpack(path.front());
-  confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
-  for (std::size_t slot = 0; slot < state.size(); ++slot) {
-    example.initial.push_back(assignment(network.slots[slot], state[slot]));
-  }
-  example.steps.reserve(path.size() - 1);
+  std::vector<u32> labels;
   for (std::size_t i = 1; i < path.size(); ++i) {
-    const u32 label = i > hidden_from ? network.labels.find(network.hidden_label).value_or(0)
-                                      : least_step(model, path[i - 1], &path[i]).first;
-    const Valuation next = model.layout.unpack(path[i]);
-    const Rule* rule = transitions.find(state, label, next);
-    confirm(rule != nullptr, "no rule takes one of its steps");
-    TraceStep& step = example.steps.emplace_back(TraceStep{network.labels[label], {}});
-    for (const Step& part : rule->steps) {
-      const Slot& slot = network.slots[part.slot];
-      if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0) {
-        step.parties.push_back(slot.name);
-      }
-    }
-    if (rule->cause) step.hides = network.causes[*rule->cause];
-    for (std::size_t slot = 0; slot < state.size(); ++slot) {
-      if (next[slot] != state[slot])
-        step.changes.push_back(assignment(network.slots[slot], next[slot]));
-    }
-    state = next;
+    labels.push_back(i > hidden_from ? network.labels.find(network.hidden_label).value_or(0)
+                                     : least_step(model, path[i - 1], &path[i]).first);
   }
-
+  Counterexample example = replay_run(network, nullptr, labels, [&](std::size_t i) { return model.layout.unpack(path[i]); });
+  const Valuation state = model.layout.unpack(path.back());
   switch (network.checks[check].trigger) {
     case Check::kFault:
     case Check::kGivesUp:
@@ -197,9 +224,7 @@ Counterexample explain_on_demand(const Network& network, Supplier& supplier, Eng
     TraceStep& step = example.steps[level];
     step.label = supplier.session().label_between(*before, state, nullptr);
     Assignments after = std::exchange(example.initial, evaluator.show(*before));
-    for (std::size_t i = 0; i < after.size(); ++i) {
-      if (after[i] != example.initial[i]) step.changes.push_back(std::move(after[i]));
-    }
+    step.changes = changes_between(example.initial, std::move(after));
     state = std::move(*before);
   }
   confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
