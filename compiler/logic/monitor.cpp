@@ -57,7 +57,7 @@ Monitor::Spots Monitor::add_spots(u32 formula) {
     }
     return Spots(found.begin(), found.end());
   };
-  for (const auto [number, spot] : spot_of) spots_[spot].next = closure(equations.all[number].left);
+  for (const auto& [number, spot] : spot_of) spots_[spot].next = closure(equations.all[number].left);
   return closure(equations.root);
 }
 

@@ -22,6 +22,8 @@ std::string describe(const Progress& progress, double rate) {
                          counted(progress.states, "state"), rate / 1e6);
     case Progress::kMarking:
       return fmt::format("infinite activity: {} known to end", counted(progress.states, "state"));
+    case Progress::kProperties:
+      return fmt::format("temporal properties of {}", counted(progress.states, "state"));
     default:
       return "building the counterexample";
   }

@@ -35,7 +35,7 @@ void write_trace(const CheckResult& check, const Counterexample& example, std::o
     return;
   }
   const char* title = example.loop_start && is_temporal(check) ? "Counterexample to" : "Shortest counterexample to";
-  out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness of", printable(check.name));
+  out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness for", printable(check.name));
   write_steps(example, out);
   out << fmt::format("  At the end, {}.\n", printable(example.detail));
 }
