@@ -23,7 +23,8 @@ void Equations::find_blocks() {
     const auto fixed = std::ranges::stable_partition(
         block.members, [this](u32 member) { return all[member].sign == Equation::kPlain; });
     if (fixed.empty()) continue;
-    const auto loop = std::ranges::find_if(fixed, [this](u32 member) { return all[member].is_loop; });
+    const auto loop =
+        std::ranges::find_if(fixed, [this](u32 member) { return all[member].is_loop; });
     block.sign = all[loop != fixed.end() ? *loop : fixed.front()].sign;
     for (const u32 member : fixed) {
       if (all[member].sign == block.sign) continue;

@@ -16,15 +16,44 @@ namespace {
 
 // The usual spelling of each word, and its others. "?" is what ProB has and we do not.
 constexpr std::array<std::array<std::string_view, 4>, 38> kLtlWords{{
-    {"true"}, {"false"}, {"deadlock"}, {"sink"}, {"goal"}, {"deterministic"}, {"controller"},
-    {"e", "enabled"}, {"WF", "wf"}, {"SF", "sf"}, {"WEF"}, {"("}, {")"}, {"["}, {"{"},
-    {"=>", "⇒", "implies", "->"}, {"<=>", "⇔", "equivalent", "<->"}, {"&", "∧", "and", "&&"},
-    {"or", "∨", "||"}, {"not", "¬"}, {"U", "until", "stronguntil"}, {"W", "weakuntil"},
-    {"R", "release"}, {"S", "since"}, {"T", "trigger"}, {"G", "globally", "always", "□"},
-    {"F", "eventually", "finally", "<>"}, {"F", "⋄"}, {"X", "next"}, {"H", "historically"},
-    {"O", "once"}, {"Y", "yesterday"}, {"?", "SEF", "current", "error"},
-    {"?", "Av", "available", "det_output"}, {"?", "changed", "unchanged", "UNCHANGED"},
-    {"?", "increasing", "decreasing"}, {"?", "BA", "before_after"}, {"?", "#", "!"},
+    {"true"},
+    {"false"},
+    {"deadlock"},
+    {"sink"},
+    {"goal"},
+    {"deterministic"},
+    {"controller"},
+    {"e", "enabled"},
+    {"WF", "wf"},
+    {"SF", "sf"},
+    {"WEF"},
+    {"("},
+    {")"},
+    {"["},
+    {"{"},
+    {"=>", "⇒", "implies", "->"},
+    {"<=>", "⇔", "equivalent", "<->"},
+    {"&", "∧", "and", "&&"},
+    {"or", "∨", "||"},
+    {"not", "¬"},
+    {"U", "until", "stronguntil"},
+    {"W", "weakuntil"},
+    {"R", "release"},
+    {"S", "since"},
+    {"T", "trigger"},
+    {"G", "globally", "always", "□"},
+    {"F", "eventually", "finally", "<>"},
+    {"F", "⋄"},
+    {"X", "next"},
+    {"H", "historically"},
+    {"O", "once"},
+    {"Y", "yesterday"},
+    {"?", "SEF", "current", "error"},
+    {"?", "Av", "available", "det_output"},
+    {"?", "changed", "unchanged", "UNCHANGED"},
+    {"?", "increasing", "decreasing"},
+    {"?", "BA", "before_after"},
+    {"?", "#", "!"},
 }};
 
 class LtlParser {
@@ -59,7 +88,8 @@ class LtlParser {
     word_ = {};
     for (const auto& spellings : kLtlWords) {
       for (const std::string_view spelling : spellings) {
-        if (spelling.size() <= end_ - begin_ || !text_.substr(begin_).starts_with(spelling)) continue;
+        if (spelling.size() <= end_ - begin_ || !text_.substr(begin_).starts_with(spelling))
+          continue;
         word_ = spellings[0];
         end_ = begin_ + spelling.size();
       }
@@ -74,9 +104,11 @@ class LtlParser {
 
   [[noreturn]] void fail_expected(std::string_view what) const {
     const std::string_view rest = text_.substr(begin_);
-    source_.fail(begin_, fmt::format("expected {}, found {}", what,
-                                     rest.empty() ? "the end of the formula"
-                                                  : in_quotes(rest.substr(0, rest.find_first_of(" \n(", 1)))));
+    source_.fail(
+        begin_,
+        fmt::format("expected {}, found {}", what,
+                    rest.empty() ? "the end of the formula"
+                                 : in_quotes(rest.substr(0, rest.find_first_of(" \n(", 1)))));
   }
 
   [[noreturn]] void fail_limit(std::string_view what, u32 most) const {
@@ -87,7 +119,8 @@ class LtlParser {
     const Term term{kind, left, right};
     const auto [entry, is_new] = numbers_.try_emplace(term, result_.terms.size());
     if (!is_new) return 2 * entry->second;
-    heights_.push_back(kind == Term::kAtom ? 0 : 1 + std::max(heights_[left / 2], heights_[right / 2]));
+    heights_.push_back(kind == Term::kAtom ? 0
+                                           : 1 + std::max(heights_[left / 2], heights_[right / 2]));
     if (heights_.back() > limits::kFormulaHeight) fail_limit("levels", limits::kFormulaHeight);
     if (kind == Term::kUntil && ++untils_ > limits::kPropertyParts) {
       fail_limit("uses of G, F, U, W and R", limits::kPropertyParts);
@@ -114,7 +147,8 @@ class LtlParser {
     return make(Term::kAtom, number);
   }
 
-  // An assumption of fairness reaches over all that follows it. Other implications group to the left.
+  // An assumption of fairness reaches over all that follows it. Other implications group to the
+  // left.
   Formula formula() {
     const u32 before = plain_operands_;
     const Formula left = junction();
@@ -169,7 +203,8 @@ class LtlParser {
   }
 
   Formula unary() {
-    if (++depth_ > limits::kNesting) fail_limit("levels of brackets and prefixes", limits::kNesting);
+    if (++depth_ > limits::kNesting)
+      fail_limit("levels of brackets and prefixes", limits::kNesting);
     Formula result = kYes;
     if (accept("not")) {
       result = no(unary());
@@ -253,7 +288,8 @@ class LtlParser {
         source_.fail(begin_, "this bracket is never closed");
       }
       if (trim(text).empty()) source_.fail(begin_, "these brackets must hold something");
-      atoms.push_back({kind, std::string(trim(text)),
+      atoms.push_back({kind,
+                       std::string(trim(text)),
                        {&source_, static_cast<u32>(first), static_cast<u32>(end_)}});
     }
     scan();
@@ -267,7 +303,9 @@ class LtlParser {
       offsets.push_back(i);
       if (is_in_string_ && text_.substr(i).starts_with("\\\"")) ++i;
       plain += text_[i] == '\n' ? ' ' : text_[i];
-      if (ends.find(text_[i]) != std::string_view::npos && length_before(plain, ends) < plain.size()) break;
+      if (ends.find(text_[i]) != std::string_view::npos &&
+          length_before(plain, ends) < plain.size())
+        break;
     }
     offsets.push_back(text_.size());
     plain.resize(length_before(plain, ends));

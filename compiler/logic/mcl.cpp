@@ -119,7 +119,9 @@ class MclParser {
     if (sort == kStates) {
       return make(word == "equ" ? MclNode::kEqu : MclNode::kOr, {left, right}, first);
     }
-    const Action::Kind kind = word == "equ" ? Action::kEqu : word == "and" ? Action::kAnd : Action::kOr;
+    const Action::Kind kind = word == "equ"   ? Action::kEqu
+                              : word == "and" ? Action::kAnd
+                                              : Action::kOr;
     return make_action({kind, action_of(left), action_of(right)}, first);
   }
 
@@ -164,8 +166,9 @@ class MclParser {
     if (peek().is("mu") || peek().is("nu")) return fixed_point();
     const MclWord& name = peek();
     if (name.kind != Token::kIdentifier) name.fail_expected("a state formula");
-    const auto bound = std::find_if(bound_.rbegin(), bound_.rend(),
-                                    [&](const Variable& variable) { return variable.name == name.text; });
+    const auto bound = std::find_if(bound_.rbegin(), bound_.rend(), [&](const Variable& variable) {
+      return variable.name == name.text;
+    });
     if (bound == bound_.rend()) {
       name.place.fail(in_quotes(name.text) + " is no macro, and no 'mu' or 'nu' binds it");
     }

@@ -37,10 +37,13 @@ class MclTranslator {
   }
 
   u32 either(u32 left, u32 right, const Setting& setting) {
-    return add({setting.is_positive ? Equation::kOr : Equation::kAnd, left, right, 0, setting.place});
+    return add(
+        {setting.is_positive ? Equation::kOr : Equation::kAnd, left, right, 0, setting.place});
   }
 
-  u32 begin_fixed_point(const Place& place) { return add({.kind = Equation::kAnd, .place = place}); }
+  u32 begin_fixed_point(const Place& place) {
+    return add({.kind = Equation::kAnd, .place = place});
+  }
 
   u32 end_fixed_point(u32 number, u32 body) {
     result_.all[number].left = result_.all[number].right = body;

@@ -58,11 +58,14 @@ class MclExpander {
     const Token token = lexer.peek();
     const bool is_quoted = token.kind == Token::kString || token.kind == Token::kCharacter;
     // The lexer takes the quote in not'a.*' for a prime.
-    const std::string_view text = is_quoted ? token.text : token.text.substr(0, token.text.find('\''));
+    const std::string_view text =
+        is_quoted ? token.text : token.text.substr(0, token.text.find('\''));
     const std::size_t length = text.size() + (is_quoted ? 2 : 0);
     lexer.take(length);
-    if (token.kind == Token::kEnd) return {token.kind, text, {&source, static_cast<u32>(token.offset)}};
-    return {token.kind, text,
+    if (token.kind == Token::kEnd)
+      return {token.kind, text, {&source, static_cast<u32>(token.offset)}};
+    return {token.kind,
+            text,
             {&source, static_cast<u32>(token.offset), static_cast<u32>(token.offset + length)}};
   }
 
@@ -94,7 +97,8 @@ class MclExpander {
 
   void include(const Token& name, const Source& from, u32 depth) {
     if (depth >= limits::kNesting) {
-      from.fail(name.offset, fmt::format("libraries are nested more than {} deep", limits::kNesting));
+      from.fail(name.offset,
+                fmt::format("libraries are nested more than {} deep", limits::kNesting));
     }
     std::filesystem::path path;
     try {

@@ -17,7 +17,9 @@ bool Monitor::can_watch(std::span<const Mcl* const> formulas) {
 }
 
 Monitor::Monitor(std::vector<const Mcl*> formulas, const Network& network)
-    : formulas_(std::move(formulas)), hidden_label_(network.hidden_label), spots_(formulas_.size()) {
+    : formulas_(std::move(formulas)),
+      hidden_label_(network.hidden_label),
+      spots_(formulas_.size()) {
   Spots start;
   for (u32 formula = 0; formula < formulas_.size(); ++formula) {
     std::ranges::copy(add_spots(formula), std::back_inserter(start));
@@ -57,7 +59,8 @@ Monitor::Spots Monitor::add_spots(u32 formula) {
     }
     return Spots(found.begin(), found.end());
   };
-  for (const auto& [number, spot] : spot_of) spots_[spot].next = closure(equations.all[number].left);
+  for (const auto& [number, spot] : spot_of)
+    spots_[spot].next = closure(equations.all[number].left);
   return closure(equations.root);
 }
 
@@ -82,7 +85,8 @@ Monitor::Letter Monitor::letter_of(const std::string& label) const {
 std::vector<Monitor::Letter> Monitor::possible_letters(const Network& network) const {
   constexpr u32 kMostAtoms = 12;
   std::set<Letter> letters;
-  for (u32 label = 0; label < network.labels.size(); ++label) letters.insert(letter_of(network.labels[label]));
+  for (u32 label = 0; label < network.labels.size(); ++label)
+    letters.insert(letter_of(network.labels[label]));
   if (!network.evaluator) return {letters.begin(), letters.end()};
 
   std::map<std::pair<Action::Kind, std::string>, u32> bits;
@@ -98,7 +102,8 @@ std::vector<Monitor::Letter> Monitor::possible_letters(const Network& network) c
   letters.insert(letter_of(hidden_label_));
   for (u32 atoms = 0; atoms < 1U << bits.size(); ++atoms) {
     if (count_bits(atoms & exact) > 1) continue;
-    letters.insert(letter_for([&](const Action& atom) { return (atoms & bits.at({atom.kind, atom.text})) != 0; }));
+    letters.insert(letter_for(
+        [&](const Action& atom) { return (atoms & bits.at({atom.kind, atom.text})) != 0; }));
   }
   return {letters.begin(), letters.end()};
 }

@@ -14,7 +14,8 @@ namespace statewave::logic {
 
 class Monitor {
  public:
-  static constexpr const char* kDetail = "the formula is false: it forbids this sequence of actions";
+  static constexpr const char* kDetail =
+      "the formula is false: it forbids this sequence of actions";
 
   // For each place where the formulas wait for an action, whether a label is that action.
   using Letter = std::vector<bool>;

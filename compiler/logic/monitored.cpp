@@ -31,14 +31,22 @@ class MonitoredEvaluator final : public Evaluator {
     if (std::equal(left.begin(), left.end() - 1, right.begin())) return left.back() < right.back();
     return inner_->less(own(left), own(right));
   }
-  [[nodiscard]] Assignments show(const Valuation& state) const override { return inner_->show(own(state)); }
-  [[nodiscard]] std::string show_label(u32 label) const override { return inner_->show_label(label); }
+  [[nodiscard]] Assignments show(const Valuation& state) const override {
+    return inner_->show(own(state));
+  }
+  [[nodiscard]] std::string show_label(u32 label) const override {
+    return inner_->show_label(label);
+  }
   [[nodiscard]] u64 bytes() const override { return inner_->bytes(); }
   [[nodiscard]] u32 count_labels() const override { return inner_->count_labels(); }
   [[nodiscard]] std::vector<std::string> fired() const override { return inner_->fired(); }
-  [[nodiscard]] std::vector<std::string> never_fired() const override { return inner_->never_fired(); }
+  [[nodiscard]] std::vector<std::string> never_fired() const override {
+    return inner_->never_fired();
+  }
   [[nodiscard]] Numbers save(Bookmark& bookmark) const override { return inner_->save(bookmark); }
-  void restore(NumberReader& reader, Bookmark& bookmark) override { inner_->restore(reader, bookmark); }
+  void restore(NumberReader& reader, Bookmark& bookmark) override {
+    inner_->restore(reader, bookmark);
+  }
   void add_warnings(ReadContext& context) const override { inner_->add_warnings(context); }
 
  private:
@@ -71,7 +79,8 @@ class MonitoredEvaluator final : public Evaluator {
     }
 
     std::string describe_failure(u32 check, const Valuation& state) override {
-      return check < owner_.first_check_ ? inner_->describe_failure(check, own(state)) : Monitor::kDetail;
+      return check < owner_.first_check_ ? inner_->describe_failure(check, own(state))
+                                         : Monitor::kDetail;
     }
 
    private:
@@ -128,11 +137,13 @@ void add_monitor_tables(Network& network, const Monitor& monitor) {
     table_of[label] = entry->second;
   }
   for (Rule& rule : network.rules) {
-    if (!network.is_marker(rule.label)) rule.steps.push_back({Op::kMove, slot, table_of[rule.label]});
+    if (!network.is_marker(rule.label))
+      rule.steps.push_back({Op::kMove, slot, table_of[rule.label]});
   }
   std::map<u32, Table> broken;
   for (u32 state = 0; state < monitor.size(); ++state) {
-    for (const u32 formula : monitor.broken_formulas(state)) broken[formula].push_back({state, state});
+    for (const u32 formula : monitor.broken_formulas(state))
+      broken[formula].push_back({state, state});
   }
   for (auto& [formula, states] : broken) {
     network.faults.push_back({{{Op::kPresent, slot, network.add_table(std::move(states))}},

@@ -14,18 +14,19 @@ namespace statewave::logic {
 namespace {
 
 constexpr std::array<std::string_view, 22> kPatternWords{
-    "after", "always", "and", "before", "between", "comes", "eventually", "for", "globally", "is", "later", "leads",
-    "never", "not", "or", "precedes", "right", "sometimes", "stays", "then", "until", "where"};
+    "after",    "always",    "and",   "before", "between", "comes", "eventually", "for",
+    "globally", "is",        "later", "leads",  "never",   "not",   "or",         "precedes",
+    "right",    "sometimes", "stays", "then",   "until",   "where"};
 
 const Lexicon& pattern_lexicon() {
-  static const Lexicon lexicon{
-      .symbols = {"/=", "!=", "=", "{", "}", "(", ")", "[", ",", ";", ":", ".", "*", "?", "&", "-", "✓"},
-      .line_comment = "//",
-      .comment_open = "/*",
-      .comment_close = "*/",
-      .numbers = true,
-      .accents = true,
-      .escapes = true};
+  static const Lexicon lexicon{.symbols = {"/=", "!=", "=", "{", "}", "(", ")", "[", ",", ";", ":",
+                                           ".", "*", "?", "&", "-", "✓"},
+                               .line_comment = "//",
+                               .comment_open = "/*",
+                               .comment_close = "*/",
+                               .numbers = true,
+                               .accents = true,
+                               .escapes = true};
   return lexicon;
 }
 
@@ -65,12 +66,14 @@ Pattern::Field field_of(std::string_view text) {
     return {Field::kExact, unescaped(text.substr(1, text.size() - 2))};
   }
   const bool is_letter = text.size() == 1 && std::isalpha(static_cast<unsigned char>(text[0])) != 0;
-  return {is_letter || text.starts_with('?') ? Field::kVariable : Field::kWildcards, std::string(text)};
+  return {is_letter || text.starts_with('?') ? Field::kVariable : Field::kWildcards,
+          std::string(text)};
 }
 
 class PatternParser {
  public:
-  explicit PatternParser(const Source& source) : source_(source), lexer_(source, pattern_lexicon()) {}
+  explicit PatternParser(const Source& source)
+      : source_(source), lexer_(source, pattern_lexicon()) {}
 
   std::vector<Pattern> run() {
     std::vector<Pattern> patterns;
@@ -99,7 +102,8 @@ class PatternParser {
   [[nodiscard]] bool at(std::string_view word) const {
     if (!lexer_.at(word)) return false;
     const std::string_view rest = lexer_.rest().substr(word.size());
-    return lexer_.peek().kind == Token::kSymbol || !rest.starts_with('.') || word_length(lexer_.rest()) == word.size();
+    return lexer_.peek().kind == Token::kSymbol || !rest.starts_with('.') ||
+           word_length(lexer_.rest()) == word.size();
   }
 
   bool accept(std::string_view word) {
@@ -114,7 +118,8 @@ class PatternParser {
 
   void property() {
     const std::string_view rest = lexer_.rest();
-    if (const std::size_t length = word_length(rest); length != 0 && trim(rest.substr(length, 80)).starts_with(':')) {
+    if (const std::size_t length = word_length(rest);
+        length != 0 && trim(rest.substr(length, 80)).starts_with(':')) {
       pattern_.name = field_of(take(length)).text;
       expect(":");
     }
@@ -220,7 +225,8 @@ class PatternParser {
     } else {
       lexer_.fail_expected(
           "'leads to', 'precedes', 'comes only right after', 'stays reachable' or 'is reachable' "
-          "after the event " + in_quotes(first.place.text()));
+          "after the event " +
+          in_quotes(first.place.text()));
     }
   }
 
@@ -258,13 +264,15 @@ class PatternParser {
       add_item(found);
     } while ((has_brackets || !is_negated) && accept("or"));
     if (has_brackets) expect(")");
-    if (at("or")) source_.fail(here(), "'not' and brackets must span the whole choice: not (a or b)");
+    if (at("or"))
+      source_.fail(here(), "'not' and brackets must span the whole choice: not (a or b)");
     if (is_negated) negate(found, from(begin));
     return found;
   }
 
   [[noreturn]] void fail_too_large() const {
-    source_.fail(here(), fmt::format("a property has at most {} events and predicates", limits::kPropertyParts));
+    source_.fail(here(), fmt::format("a property has at most {} events and predicates",
+                                     limits::kPropertyParts));
   }
 
   void add_item(Pattern::Choice& choice) {
@@ -285,7 +293,8 @@ class PatternParser {
         item.conditions.push_back(condition());
       } while (accept("&"));
     }
-    (item.kind == Pattern::Item::kEvent ? choice.events : choice.states) |= u64{1} << pattern_.items.size();
+    (item.kind == Pattern::Item::kEvent ? choice.events : choice.states) |=
+        u64{1} << pattern_.items.size();
     pattern_.items.push_back(std::move(item));
   }
 
@@ -295,11 +304,14 @@ class PatternParser {
     if (token.kind == Token::kString) {
       EventParts parts = split_event(field_of(take(token.text.size() + 2)).text);
       item.name = {Pattern::Field::kExact, std::move(parts.name)};
-      for (std::string& field : parts.fields) item.fields.push_back({Pattern::Field::kExact, std::move(field)});
+      for (std::string& field : parts.fields)
+        item.fields.push_back({Pattern::Field::kExact, std::move(field)});
       return item;
     }
-    const bool is_keyword = std::ranges::any_of(kPatternWords, [this](auto word) { return at(word); });
-    if (is_keyword || token.kind == Token::kEnd || (token.kind == Token::kSymbol && !at("*") && !at("✓"))) {
+    const bool is_keyword =
+        std::ranges::any_of(kPatternWords, [this](auto word) { return at(word); });
+    if (is_keyword || token.kind == Token::kEnd ||
+        (token.kind == Token::kSymbol && !at("*") && !at("✓"))) {
       lexer_.fail_expected("an event, a {predicate} or 'deadlock'");
     }
     const EventParts parts = split_event(take(event_length(lexer_.rest())));
@@ -334,7 +346,8 @@ class PatternParser {
   std::string variable() {
     const std::size_t length = std::min(word_length(lexer_.rest()), lexer_.rest().find("!="));
     Pattern::Field field = field_of(lexer_.rest().substr(0, length));
-    if (field.kind != Pattern::Field::kVariable) lexer_.fail_expected("a variable such as x or ?name");
+    if (field.kind != Pattern::Field::kVariable)
+      lexer_.fail_expected("a variable such as x or ?name");
     take(length);
     return std::move(field.text);
   }
@@ -358,8 +371,10 @@ class PatternParser {
   std::string braces() {
     const std::string_view inner = lexer_.rest().substr(1);
     const std::size_t length = length_before(inner, "}");
-    if (!inner.substr(length).starts_with('}')) source_.fail(here(), "this bracket is never closed");
-    if (trim(inner.substr(0, length)).empty()) source_.fail(here(), "these brackets must hold something");
+    if (!inner.substr(length).starts_with('}'))
+      source_.fail(here(), "this bracket is never closed");
+    if (trim(inner.substr(0, length)).empty())
+      source_.fail(here(), "these brackets must hold something");
     take(length + 2);
     return std::string(inner.substr(0, length));
   }

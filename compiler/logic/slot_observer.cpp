@@ -17,14 +17,17 @@ class SlotObserver final : public Observer {
     for (u32 slot = 0; slot < slots_.size(); ++slot) {
       for (const char* relation : {"=", "/=", "!="}) {
         const std::string start = without_blanks(slots_[slot].name) + relation;
-        if (text.starts_with(start)) return compare(slot, text.substr(start.size()), relation[0] == '=');
+        if (text.starts_with(start))
+          return compare(slot, text.substr(start.size()), relation[0] == '=');
       }
     }
     constexpr std::size_t kNamesShown = 8;
     std::vector<std::string> names(slots_.size());
     std::ranges::transform(slots_, names.begin(), &Slot::name);
-    throw BadFormula("in this language a predicate is 'name = value' or 'name /= value', where the name is one of " +
-                     list_some(names, kNamesShown));
+    throw BadFormula(
+        "in this language a predicate is 'name = value' or 'name /= value', where the name is one "
+        "of " +
+        list_some(names, kNamesShown));
   }
 
   std::vector<std::string> list_members(const std::string& /*set*/,
@@ -39,7 +42,8 @@ class SlotObserver final : public Observer {
     const Slot& slot = slots_[number];
     std::vector<bool> matches(slot.size);
     for (u32 value = 0; value < slot.size; ++value) {
-      const std::string shown = without_blanks(slot.show ? slot.show(value) : std::to_string(value));
+      const std::string shown =
+          without_blanks(slot.show ? slot.show(value) : std::to_string(value));
       matches[value] = wanted == shown || wanted == '(' + shown + ')';
     }
     if (std::ranges::count(matches, true) == 0) {

@@ -22,7 +22,8 @@ void Specification::read_file(const std::filesystem::path& path) {
 void Specification::read_formula(const std::string& ltl) {
   is_given_ = true;
   const Source& source = sources_.emplace_back("--ltl", ltl);
-  properties_.push_back({ltl, read_ltl({&source, 0, static_cast<u32>(source.text().size())}, false)});
+  properties_.push_back(
+      {ltl, read_ltl({&source, 0, static_cast<u32>(source.text().size())}, false)});
 }
 
 void Specification::read_assertions(const Network& network) try {

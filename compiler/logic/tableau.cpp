@@ -28,7 +28,9 @@ std::vector<Tableau::Step> Tableau::steps(u32 mode, u64 atoms) {
   Options options = expand_mode(mode, atoms, kStep);
   // What is remembered may speak of the future. It is guessed, and the run must bear that out.
   for (const Formula formula : remembered_) {
-    const auto guess = [this](Formula guessed) { return conjoin(expand(guessed), {{{2 * guessed + 1}}}); };
+    const auto guess = [this](Formula guessed) {
+      return conjoin(expand(guessed), {{{2 * guessed + 1}}});
+    };
     const Options is_false = guess(Ltl::negate(formula));
     options = conjoin(options, disjoin(guess(formula), is_false));
   }

@@ -60,7 +60,8 @@ class VariableResolver {
 
   void note_shared(const Pattern::Choice& choice, Variables& seen) {
     Variables used;
-    for (const auto* item : items_of(pattern_, choice.events | choice.states)) used.merge(used_by(*item));
+    for (const auto* item : items_of(pattern_, choice.events | choice.states))
+      used.merge(used_by(*item));
     for (const std::string& variable : used) {
       if (!seen.insert(variable).second) pattern_.shared.insert(variable);
     }
@@ -73,7 +74,8 @@ class VariableResolver {
       Variables given = pattern_.shared;
       for (const Pattern::Item* item : items_of(pattern_, choice.events)) {
         const Variables own = variables_among(item->fields);
-        std::erase_if(given, [&](const auto& name) { return !own.contains(name) || bound_.contains(name); });
+        std::erase_if(
+            given, [&](const auto& name) { return !own.contains(name) || bound_.contains(name); });
       }
       bound_.insert(given.begin(), given.end());
       if (!given.empty()) pattern_.sources.emplace_back(choice.events, std::move(given));

@@ -21,7 +21,9 @@ void try_predicate(const Network& network, const std::string& text, const Place&
 
 void refuse_unknown_operation(const Ltl::Atom& atom, const Evaluator& evaluator) {
   const std::string name = split_event(atom.text).name;
-  const auto is_named = [&](const std::string& operation) { return matches_wildcards(name, operation); };
+  const auto is_named = [&](const std::string& operation) {
+    return matches_wildcards(name, operation);
+  };
   if (std::ranges::none_of(evaluator.never_fired(), is_named)) {
     atom.place.fail("the machine has no operation " + in_quotes(name));
   }
@@ -37,7 +39,8 @@ void try_predicates(const Pattern& pattern, const Network& network) {
     }
     for (const Pattern::Condition& condition : item.conditions) {
       const std::string& text = condition.predicate;
-      if (!text.empty() && fill_in(text, variables) == text) try_predicate(network, text, condition.place);
+      if (!text.empty() && fill_in(text, variables) == text)
+        try_predicate(network, text, condition.place);
     }
   }
 }
@@ -52,7 +55,9 @@ class Vocabulary {
   void operator()(const Mcl& mcl) const {
     for (const Action& action : mcl.actions) {
       if (!action.is_atom()) continue;
-      const auto matches = [&](const std::string& label) { return action.matches(label, is_hidden(label)); };
+      const auto matches = [&](const std::string& label) {
+        return action.matches(label, is_hidden(label));
+      };
       if (std::ranges::any_of(idle_, matches)) continue;
       look_for(action.place, split_event(action.text).name, matches);
     }
@@ -62,8 +67,9 @@ class Vocabulary {
     for (const Ltl::Atom& atom : ltl.atoms) {
       if (!is_action(atom)) continue;
       const EventPattern pattern(atom.text);
-      look_for(atom.place, pattern.parts().name,
-               [&](const std::string& label) { return names_label(pattern, label, is_hidden(label)); });
+      look_for(atom.place, pattern.parts().name, [&](const std::string& label) {
+        return names_label(pattern, label, is_hidden(label));
+      });
     }
   }
 
@@ -71,19 +77,23 @@ class Vocabulary {
     for (const Pattern::Item& item : pattern.items) {
       if (item.kind != Pattern::Item::kEvent) continue;
       look_for(item.place, item.name.text, [&](const std::string& label) {
-        return is_hidden(label) ? names_hidden_step(item, label) : unify(item, split_event(label), {}).has_value();
+        return is_hidden(label) ? names_hidden_step(item, label)
+                                : unify(item, split_event(label), {}).has_value();
       });
     }
   }
 
  private:
-  [[nodiscard]] bool is_hidden(const std::string& label) const { return label == network_.hidden_label; }
+  [[nodiscard]] bool is_hidden(const std::string& label) const {
+    return label == network_.hidden_label;
+  }
 
   // An operation that never runs has no labels, but its name is right.
   void look_for(const Place& place, std::string_view name, const LabelTest& matches) const {
     const auto is_named = [&](const std::string& idle) { return matches_wildcards(name, idle); };
     if (std::ranges::any_of(idle_, is_named) || std::ranges::any_of(labels_, matches)) return;
-    network_.specification->warn(place, "no action of the model matches " + in_quotes(place.text()));
+    network_.specification->warn(place,
+                                 "no action of the model matches " + in_quotes(place.text()));
   }
 
   const Network& network_;
@@ -93,9 +103,11 @@ class Vocabulary {
 
 }  // namespace
 
-void refuse_unknown_names(const Property& property, const Network& network, bool has_only_operations) {
+void refuse_unknown_names(const Property& property, const Network& network,
+                          bool has_only_operations) {
   if (network.deepen || network.initial_states.empty()) return;  // Not all values are known.
-  if (const auto* pattern = std::get_if<Pattern>(&property.formula)) try_predicates(*pattern, network);
+  if (const auto* pattern = std::get_if<Pattern>(&property.formula))
+    try_predicates(*pattern, network);
   if (const auto* ltl = std::get_if<Ltl>(&property.formula)) {
     for (const Ltl::Atom& atom : ltl->atoms) {
       if (atom.kind == Ltl::Atom::kPredicate) try_predicate(network, atom.text, atom.place);
@@ -108,7 +120,8 @@ void refuse_unknown_names(const Property& property, const Network& network, bool
 
 std::vector<std::string> list_labels(const Network& network) {
   const Evaluator* evaluator = network.evaluator.get();
-  std::vector<std::string> labels(evaluator != nullptr ? evaluator->count_labels() : network.labels.size());
+  std::vector<std::string> labels(evaluator != nullptr ? evaluator->count_labels()
+                                                       : network.labels.size());
   for (u32 label = 0; label < labels.size(); ++label) {
     labels[label] = evaluator != nullptr ? evaluator->show_label(label) : network.labels[label];
   }
@@ -117,11 +130,13 @@ std::vector<std::string> list_labels(const Network& network) {
 
 void warn_of_unknown_events(const Network& network) {
   const Vocabulary vocabulary(network);
-  for (const Property& property : network.specification->properties()) std::visit(vocabulary, property.formula);
+  for (const Property& property : network.specification->properties())
+    std::visit(vocabulary, property.formula);
 }
 
 bool names_label(const EventPattern& pattern, const std::string& label, bool is_hidden) {
-  return is_hidden ? pattern.text() == kHiddenName || pattern.text() == label : pattern.matches(label);
+  return is_hidden ? pattern.text() == kHiddenName || pattern.text() == label
+                   : pattern.matches(label);
 }
 
 bool names_hidden_step(const Pattern::Item& item, const std::string& label) {

@@ -9,7 +9,8 @@ namespace statewave::logic {
 
 // Before the search: predicates and, if the evaluator's operations are all the events there are,
 // the operations in LTL. Throws InputError.
-void refuse_unknown_names(const Property& property, const Network& network, bool has_only_operations);
+void refuse_unknown_names(const Property& property, const Network& network,
+                          bool has_only_operations);
 
 // The texts of all labels; with an evaluator, of those that have turned up.
 std::vector<std::string> list_labels(const Network& network);

@@ -15,7 +15,8 @@ bool advance(const Pattern::Sequence& sequence, u64& attempts, Letter letter) {
     const bool is_state = letter.kind == Letter::kState;
     const u64 items = is_state ? choice.states : choice.events;
     const bool is_named = (letter.items & items) != 0;
-    const bool counts = items != 0 && (letter.kind != Letter::kHidden || (is_named && !choice.is_negated));
+    const bool counts =
+        items != 0 && (letter.kind != Letter::kHidden || (is_named && !choice.is_negated));
     if (counts && is_named != choice.is_negated) next |= attempt << 1;
     if (!counts || choice.is_later || (is_state && choice.events != 0)) next |= attempt;
   }
@@ -72,7 +73,8 @@ void Watcher::step(Mode mode, Letter letter, std::vector<Mode>& next) const {
   const bool followed_object = mode.follows_object;
   // What came right before may lie outside the scope.
   if (shape_.body == Pattern::kOnlyRightAfter && mode.phase <= kInside) {
-    const bool lasts = letter.kind != Letter::kEvent && (is_state || shape_.object.choices.back().events != 0);
+    const bool lasts =
+        letter.kind != Letter::kEvent && (is_state || shape_.object.choices.back().events != 0);
     mode.follows_object = occurs(shape_.object, mode.object, letter) || (lasts && followed_object);
   }
   if (mode.phase != kOutside) {

@@ -72,7 +72,8 @@ void Components::close(const Visit& visit) {
     least = std::min(least, waiting_[first]);
   }
   --next_finished_;
-  const bool matters = wants_all_ ? !succeeds_[visit.node] : !first_looping_ || least < *first_looping_;
+  const bool matters =
+      wants_all_ ? !succeeds_[visit.node] : !first_looping_ || least < *first_looping_;
   if (visit.has_loop && matters && has_sought_loop(visit.node, first)) {
     first_looping_ = least;
     succeeds_.set(visit.node);

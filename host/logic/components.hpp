@@ -35,7 +35,9 @@ class Components {
     bool has_loop = false;  // An edge leads back to a node that is open.
   };
 
-  [[nodiscard]] bool can_repeat(u32 mode) const { return wants_all_ || (mode < repeating_.size() && repeating_[mode]); }
+  [[nodiscard]] bool can_repeat(u32 mode) const {
+    return wants_all_ || (mode < repeating_.size() && repeating_[mode]);
+  }
   void open(u32 node);
   bool descend(Visit& visit);
   void close(const Visit& visit);

@@ -33,7 +33,8 @@ class Duties {
 
   bool is_helped_at(u32 node) {
     note_enabled(node);
-    return std::ranges::any_of(owed_, [&](u32 action) { return actions_[action].enabled_at != node; });
+    return std::ranges::any_of(owed_,
+                               [&](u32 action) { return actions_[action].enabled_at != node; });
   }
 
   void take(const Hop& hop) {
@@ -55,12 +56,17 @@ class Duties {
     u32 enabled_at = Nodes::kNone;
   };
 
-  [[nodiscard]] std::span<const Graph::Edge> edges_of(u32 node) const { return world_.graph().from(nodes_[node].state); }
-  [[nodiscard]] bool is_owed(u32 label) const { return !owed_.empty() && actions_[world_.action_of(label)].is_owed; }
+  [[nodiscard]] std::span<const Graph::Edge> edges_of(u32 node) const {
+    return world_.graph().from(nodes_[node].state);
+  }
+  [[nodiscard]] bool is_owed(u32 label) const {
+    return !owed_.empty() && actions_[world_.action_of(label)].is_owed;
+  }
 
   void note_enabled(u32 node) {
     if (owed_.empty()) return;
-    for (const Graph::Edge edge : edges_of(node)) actions_[world_.action_of(edge.label)].enabled_at = node;
+    for (const Graph::Edge edge : edges_of(node))
+      actions_[world_.action_of(edge.label)].enabled_at = node;
   }
 
   const Nodes& nodes_;

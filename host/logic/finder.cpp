@@ -21,7 +21,8 @@ std::optional<Run> find_run(World& world, Product& product, const Quest& quest) 
     const bool is_last = nodes.expanded() == nodes.size() || depth >= quest.shorter_than;
     if (!is_last && nodes.expanded() < due) continue;
     const Components components(nodes, quest.is_fair, false);
-    if (const auto entry = components.first_looping()) return make_lasso(nodes, components, *entry, quest.is_fair);
+    if (const auto entry = components.first_looping())
+      return make_lasso(nodes, components, *entry, quest.is_fair);
     if (is_last) return std::nullopt;
     due = 8 * u64{nodes.expanded()};
   }

@@ -24,7 +24,8 @@ Instances::Instances(World& world, const Pattern& pattern) : world_(world), patt
 
 bool Instances::is_candidate(const Pattern::Item& item, u32 label) const {
   world_.tick();
-  return world_.is_hidden(label) ? names_hidden_step(item, world_.labels()[label]) : unify(item, parts_[label], {}).has_value();
+  return world_.is_hidden(label) ? names_hidden_step(item, world_.labels()[label])
+                                 : unify(item, parts_[label], {}).has_value();
 }
 
 void Instances::refuse_ambiguous_variables(const Pattern::Item& item) const {
@@ -33,23 +34,30 @@ void Instances::refuse_ambiguous_variables(const Pattern::Item& item) const {
     if (item.fields[i].kind != Pattern::Field::kVariable || name.starts_with('?')) continue;
     const auto has_it = [&](u32 label) { return parts_[label].fields[i] == name; };
     if (world_.is_value(name) || std::ranges::any_of(candidates_.back(), has_it)) {
-      item.place.fail(fmt::format("{} could be a variable or the model's value; write ?{} or \"{}\"", in_quotes(name), name, name));
+      item.place.fail(
+          fmt::format("{} could be a variable or the model's value; write ?{} or \"{}\"",
+                      in_quotes(name), name, name));
     }
   }
 }
 
 void Instances::count(std::size_t more) {
   if (completed_ + more <= limits::kPatternInstances) return;
-  pattern_.place.fail(fmt::format("the variables of a property may have at most {} combinations of values", limits::kPatternInstances));
+  pattern_.place.fail(
+      fmt::format("the variables of a property may have at most {} combinations of values",
+                  limits::kPatternInstances));
 }
 
 std::vector<Binding> Instances::of_ranges() {
   std::vector<Binding> bindings(1);
   for (const Pattern::Range& range : pattern_.ranges) {
     for (const Binding& binding : std::exchange(bindings, {})) {
-      const std::vector<std::string> values = range.set.empty() ? range.values : world_.members_of(fill_in(range.set, binding), range.place);
+      const std::vector<std::string> values =
+          range.set.empty() ? range.values
+                            : world_.members_of(fill_in(range.set, binding), range.place);
       count(bindings.size() + values.size());
-      for (const std::string& value : values) bindings.emplace_back(binding).emplace(range.variable, without_blanks(value));
+      for (const std::string& value : values)
+        bindings.emplace_back(binding).emplace(range.variable, without_blanks(value));
     }
   }
   return bindings;
@@ -59,27 +67,33 @@ std::vector<Binding> Instances::complete(const Binding& binding) {
   std::set<Binding> found{binding};
   for (const auto& [items, given] : pattern_.sources) {
     for (const Binding& partial : std::exchange(found, {})) {
-      for (u64 left = items; left != 0; left &= left - 1) extend(partial, std::countr_zero(left), given, found);
+      for (u64 left = items; left != 0; left &= left - 1)
+        extend(partial, std::countr_zero(left), given, found);
     }
   }
   completed_ += found.size();
   return {found.begin(), found.end()};
 }
 
-void Instances::extend(const Binding& binding, std::size_t item, const std::set<std::string>& given, std::set<Binding>& found) {
+void Instances::extend(const Binding& binding, std::size_t item, const std::set<std::string>& given,
+                       std::set<Binding>& found) {
   for (const u32 label : candidates_[item]) {
     world_.tick();
     std::optional<Binding> wider = unify(pattern_.items[item], parts_[label], binding);
     if (!wider) continue;
-    std::erase_if(*wider, [&](const auto& entry) { return !given.contains(entry.first) && !binding.contains(entry.first); });
+    std::erase_if(*wider, [&](const auto& entry) {
+      return !given.contains(entry.first) && !binding.contains(entry.first);
+    });
     found.insert(std::move(*wider));
     count(found.size());
   }
 }
 
-bool Instances::add_event(std::size_t item, u32 label, const Binding& binding, Alphabet::Event& event) {
+bool Instances::add_event(std::size_t item, u32 label, const Binding& binding,
+                          Alphabet::Event& event) {
   world_.tick();
-  const std::optional<Binding> own = world_.is_hidden(label) ? binding : unify(pattern_.items[item], parts_[label], binding);
+  const std::optional<Binding> own =
+      world_.is_hidden(label) ? binding : unify(pattern_.items[item], parts_[label], binding);
   if (!own) return false;
   const std::vector<Pattern::Condition>& conditions = pattern_.items[item].conditions;
   for (const Pattern::Condition& condition : conditions) {
@@ -112,8 +126,10 @@ std::optional<Alphabet> Instances::alphabet_for(const Binding& binding) {
   for (std::size_t i = 0; i < pattern_.items.size(); ++i) {
     const Pattern::Item& item = pattern_.items[i];
     if (item.kind == Pattern::Item::kEvent) continue;
-    const Truth& truth = item.kind == Pattern::Item::kDeadlock ? world_.deadlocks()
-        : world_.where(fill_in(item.conditions[0].predicate, binding), item.place);
+    const Truth& truth =
+        item.kind == Pattern::Item::kDeadlock
+            ? world_.deadlocks()
+            : world_.where(fill_in(item.conditions[0].predicate, binding), item.place);
     alphabet.tests.push_back({u64{1} << i, &truth, item.place});
   }
   return alphabet;

@@ -24,7 +24,8 @@ class Instances {
   [[nodiscard]] bool is_candidate(const Pattern::Item& item, u32 label) const;
   void refuse_ambiguous_variables(const Pattern::Item& item) const;
   void count(std::size_t more);
-  void extend(const Binding& binding, std::size_t item, const std::set<std::string>& given, std::set<Binding>& found);
+  void extend(const Binding& binding, std::size_t item, const std::set<std::string>& given,
+              std::set<Binding>& found);
   bool add_event(std::size_t item, u32 label, const Binding& binding, Alphabet::Event& event);
 
   World& world_;

@@ -11,7 +11,9 @@ namespace {
 class LtlProduct final : public LetterProduct {
  public:
   LtlProduct(World& world, const Ltl& ltl, Alphabet alphabet)
-      : LetterProduct(world, std::move(alphabet)), loan_(world.allowance()), tableau_(ltl, [this, &world](u64 bytes) {
+      : LetterProduct(world, std::move(alphabet)),
+        loan_(world.allowance()),
+        tableau_(ltl, [this, &world](u64 bytes) {
           world.tick();
           loan_.add(bytes);
         }) {}
@@ -43,12 +45,14 @@ Bits where_enabled_or_sink(const Ltl::Atom& atom, World& world) {
   const Graph& graph = world.graph();
   if (atom.kind == Ltl::Atom::kSink) {
     return world.select([&](u32 state) {
-      return std::ranges::all_of(graph.from(state), [&](Graph::Edge edge) { return edge.target == state; });
+      return std::ranges::all_of(graph.from(state),
+                                 [&](Graph::Edge edge) { return edge.target == state; });
     });
   }
   const std::vector<bool> is_named = labels_named_by(atom, world);
   return world.select([&](u32 state) {
-    return std::ranges::any_of(graph.from(state), [&](Graph::Edge edge) { return is_named[edge.label]; });
+    return std::ranges::any_of(graph.from(state),
+                               [&](Graph::Edge edge) { return is_named[edge.label]; });
   });
 }
 
@@ -63,14 +67,16 @@ Judgement judge(World& world, const Ltl& ltl) {
     const u64 bit = u64{1} << i;
     if (atom.kind == Ltl::Atom::kTaken) {
       const std::vector<bool> is_named = labels_named_by(atom, world);
-      for (u32 label = 0; label < is_named.size(); ++label) alphabet.events[label].bits |= is_named[label] ? bit : 0;
+      for (u32 label = 0; label < is_named.size(); ++label)
+        alphabet.events[label].bits |= is_named[label] ? bit : 0;
     } else if (atom.kind == Ltl::Atom::kPredicate) {
       alphabet.tests.push_back({bit, &world.where(atom.text, atom.place), atom.place});
     } else if (atom.kind == Ltl::Atom::kDeadlock) {
       alphabet.tests.push_back({bit, &world.deadlocks()});
     } else {
       loan.add(world.bytes_of_set());
-      alphabet.tests.push_back({bit, &truths.emplace_back(Truth{where_enabled_or_sink(atom, world)})});
+      alphabet.tests.push_back(
+          {bit, &truths.emplace_back(Truth{where_enabled_or_sink(atom, world)})});
     }
   }
   LtlProduct product(world, ltl, std::move(alphabet));
@@ -78,8 +84,10 @@ Judgement judge(World& world, const Ltl& ltl) {
   std::optional<Run> run = find_run(world, product, {Tableau::kStart, is_fair});
   if (!run) return {};
   std::string detail = "the formula is false however the run goes on";
-  if (world.graph().from(run->states.back()).empty()) detail = "nothing can happen, and the formula is false for this run";
-  if (run->loop_start) detail = describe_loop(*run, is_fair) + ", and the formula is false for that run";
+  if (world.graph().from(run->states.back()).empty())
+    detail = "nothing can happen, and the formula is false for this run";
+  if (run->loop_start)
+    detail = describe_loop(*run, is_fair) + ", and the formula is false for that run";
   return {false, std::move(run), detail};
 }
 

@@ -12,7 +12,8 @@ Judgement judge(World& world, const Mcl& mcl) {
   Loan loan(world.allowance());
   const Solution solution = solve(world, mcl, loan);
   const u32 root = mcl.equations.root;
-  const auto failing = std::ranges::find_if(world.initial_states(), [&](u32 state) { return !solution.values[root][state]; });
+  const auto failing = std::ranges::find_if(
+      world.initial_states(), [&](u32 state) { return !solution.values[root][state]; });
   const bool holds = failing == world.initial_states().end();
   Unfolding unfolding(solution, holds, !holds);
   std::optional<Run> run = find_run(world, unfolding, {root});
@@ -23,7 +24,8 @@ Judgement judge(World& world, const Mcl& mcl) {
   if (run->loop_start) {
     detail += ": " + describe_loop(*run, false);
   } else if (!unfolding.reason().is_constant()) {
-    detail += ", which its part " + in_quotes(unfolding.reason().place.text()) + " decides in this state";
+    detail +=
+        ", which its part " + in_quotes(unfolding.reason().place.text()) + " decides in this state";
   } else if (!holds && !run->labels.empty()) {
     detail = Monitor::kDetail;
   }

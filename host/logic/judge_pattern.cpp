@@ -29,7 +29,8 @@ class WatcherProduct final : public LetterProduct {
   }
 
   std::vector<Step> find_steps(Situation situation, u64 event_bits, bool is_hidden) override {
-    const Watcher::Letter letter{is_hidden ? Watcher::Letter::kHidden : Watcher::Letter::kEvent, event_bits};
+    const Watcher::Letter letter{is_hidden ? Watcher::Letter::kHidden : Watcher::Letter::kEvent,
+                                 event_bits};
     std::set<u32> modes;
     for (const u32 mode : after_state(situation)) {
       for (const u32 next : watcher_.after(mode, letter)) modes.insert(next);
@@ -47,14 +48,19 @@ class WatcherProduct final : public LetterProduct {
 class PatternJudge {
  public:
   PatternJudge(World& world, const Pattern& pattern)
-      : world_(world), pattern_(pattern), shape_(pattern.shape), instances_(world, pattern), watcher_(shape_) {}
+      : world_(world),
+        pattern_(pattern),
+        shape_(pattern.shape),
+        instances_(world, pattern),
+        watcher_(shape_) {}
 
   Judgement run() {
     const std::vector<Binding> ranges = instances_.of_ranges();
     if (ranges.empty()) return vacuous("'for each' has no values");
     if (shape_.body == Pattern::kSometimes) return find_witnesses(ranges);
     std::vector<Binding> all;
-    for (const Binding& range : ranges) std::ranges::move(instances_.complete(range), std::back_inserter(all));
+    for (const Binding& range : ranges)
+      std::ranges::move(instances_.complete(range), std::back_inserter(all));
     if (std::optional<Found> found = find_shortest(all)) {
       std::string detail = describe(found->run) + with(found->binding);
       return {false, std::move(found->run), std::move(detail)};
@@ -90,7 +96,8 @@ class PatternJudge {
   }
 
   Bits where_lost(const Alphabet& alphabet) {
-    Watcher seeker({.body = Pattern::kSometimes, .subject = shape_.object, .closing = shape_.closing});
+    Watcher seeker(
+        {.body = Pattern::kSometimes, .subject = shape_.object, .closing = shape_.closing});
     WatcherProduct product(world_, seeker, alphabet);
     Bits states = find_all(world_, product, Watcher::kStart);
     states.flip_all();
@@ -103,8 +110,13 @@ class PatternJudge {
     for (const Binding& range : ranges) {
       std::optional<Found> found = find_shortest(instances_.complete(range));
       const std::string subject = in_quotes(shape_.subject.place.text());
-      if (!found) return {false, {}, fmt::format("no run has {}{}{}", subject, has_scope() ? " in this scope" : "", with(range))};
-      if (!judgement.run) judgement = {true, std::move(found->run), subject + " has happened" + with(found->binding)};
+      if (!found)
+        return {false,
+                {},
+                fmt::format("no run has {}{}{}", subject, has_scope() ? " in this scope" : "",
+                            with(range))};
+      if (!judgement.run)
+        judgement = {true, std::move(found->run), subject + " has happened" + with(found->binding)};
     }
     return judgement;
   }
@@ -125,9 +137,11 @@ class PatternJudge {
       if (find_run(world_, product, {Watcher::kStart})) return {};
     }
     if (!shape.subject.empty()) {
-      return vacuous(in_quotes(shape.subject.place.text()) + " never happens" + (has_scope() ? " in its scope" : ""));
+      return vacuous(in_quotes(shape.subject.place.text()) + " never happens" +
+                     (has_scope() ? " in its scope" : ""));
     }
-    return vacuous(shape.must_close ? "no run has the whole of its scope" : in_quotes(shape.opening.place.text()) + " never happens");
+    return vacuous(shape.must_close ? "no run has the whole of its scope"
+                                    : in_quotes(shape.opening.place.text()) + " never happens");
   }
 
   [[nodiscard]] Judgement vacuous(const std::string& reason) const {
@@ -136,16 +150,19 @@ class PatternJudge {
   }
 
   [[nodiscard]] std::string describe(const Run& run) const {
-    const std::string subject = shape_.subject.empty() ? "" : in_quotes(shape_.subject.place.text());
+    const std::string subject =
+        shape_.subject.empty() ? "" : in_quotes(shape_.subject.place.text());
     const std::string object = shape_.object.empty() ? "" : in_quotes(shape_.object.place.text());
     const std::string since = subject.empty() ? "" : " after " + subject;
     if (run.loop_start) {
-      return fmt::format("{}, so {} never comes{}", describe_loop(run, world_.specification().is_fair()), object, since);
+      return fmt::format("{}, so {} never comes{}",
+                         describe_loop(run, world_.specification().is_fair()), object, since);
     }
     const bool has_ended = world_.graph().from(run.states.back()).empty();
     switch (shape_.body) {
       case Pattern::kLeadsTo:
-        return fmt::format("{}, and {} has not come{}", has_ended ? "nothing can happen" : "the scope is over", object, since);
+        return fmt::format("{}, and {} has not come{}",
+                           has_ended ? "nothing can happen" : "the scope is over", object, since);
       case Pattern::kRightAfter:
         return fmt::format("{} has not come right after {}", object, subject);
       case Pattern::kNeedsEarlier:
@@ -161,7 +178,8 @@ class PatternJudge {
 
   static std::string with(const Binding& binding) {
     std::string text;
-    for (const auto& [name, value] : binding) text += fmt::format("{}{} = {}", text.empty() ? ", with " : ", ", name, value);
+    for (const auto& [name, value] : binding)
+      text += fmt::format("{}{} = {}", text.empty() ? ", with " : ", ", name, value);
     return text;
   }
 

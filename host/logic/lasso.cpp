@@ -24,7 +24,9 @@ class LoopMaker {
     loop_.clear();
     duties_.begin(entry_);
     while (!duties_.are_done()) {
-      extend([this](const Hop& hop) { return duties_.is_helped_by(hop) || duties_.is_helped_at(hop.target); });
+      extend([this](const Hop& hop) {
+        return duties_.is_helped_by(hop) || duties_.is_helped_at(hop.target);
+      });
     }
     if (!closes(loop_.back())) extend(closes);
     return loop_;
@@ -54,7 +56,8 @@ class LoopMaker {
       nodes_.any_hop(queue[i], [&](const Hop& hop) {
         if (!components_.are_together(entry_, hop.target)) return false;
         if (is_wanted(hop)) back = {hop.target, hop.source};
-        if (parents_[hop.target] == Nodes::kNone) parents_[queue.emplace_back(hop.target)] = hop.source;
+        if (parents_[hop.target] == Nodes::kNone)
+          parents_[queue.emplace_back(hop.target)] = hop.source;
         return !back.empty();
       });
     }

@@ -37,7 +37,8 @@ LetterProduct::LetterProduct(World& world, Alphabet alphabet)
     : world_(world), alphabet_(std::move(alphabet)), loan_(world.allowance()) {
   for (u32 label = 0; label < alphabet_.events.size(); ++label) {
     const Alphabet::Event& event = alphabet_.events[label];
-    kind_of_label_.push_back(event.guards.empty() ? kind_of(event.bits, world.is_hidden(label)) : kGuarded);
+    kind_of_label_.push_back(event.guards.empty() ? kind_of(event.bits, world.is_hidden(label))
+                                                  : kGuarded);
   }
 }
 
@@ -61,7 +62,8 @@ bool LetterProduct::enter(Node node) {
   state_ = node.state;
   letter_ = {};
   for (const Alphabet::Test& test : alphabet_.tests) letter_.add({&test, 1}, state_);
-  const bool is_same = row_ != nullptr && row_->situation.mode == node.mode && row_->situation.state_bits == letter_.bits;
+  const bool is_same = row_ != nullptr && row_->situation.mode == node.mode &&
+                       row_->situation.state_bits == letter_.bits;
   if (!is_same) row_ = &row_of({node.mode, letter_.bits});
   const std::size_t end = world_.graph().from(state_).empty() ? 1 : 0;
   if (letter_.unknown == 0) return row_->is_goal[end];
@@ -73,19 +75,22 @@ bool LetterProduct::enter(Node node) {
 
 std::span<const Product::Step> LetterProduct::steps(Graph::Edge edge) {
   const u32 kind = kind_of_label_[edge.label];
-  if (kind < row_->by_kind.size() && row_->by_kind[kind] != nullptr && letter_.unknown == 0) return *row_->by_kind[kind];
+  if (kind < row_->by_kind.size() && row_->by_kind[kind] != nullptr && letter_.unknown == 0)
+    return *row_->by_kind[kind];
   return steps_with_guards(edge.label);
 }
 
 const std::vector<Product::Step>& LetterProduct::steps_with_guards(u32 label) {
   Letter event{alphabet_.events[label].bits};
-  for (const std::vector<Alphabet::Test>& guard : alphabet_.events[label].guards) event.add(guard, state_);
+  for (const std::vector<Alphabet::Test>& guard : alphabet_.events[label].guards)
+    event.add(guard, state_);
   const bool is_hidden = world_.is_hidden(label);
   const std::vector<Step>& found = look_up(*row_, kind_of(event.bits, is_hidden));
   if (letter_.unknown == 0 && event.unknown == 0) return found;
   for (const u64 state_bits : letter_.alternatives()) {
     for (const u64 event_bits : event.alternatives()) {
-      if (look_up(row_of({row_->situation.mode, state_bits}), kind_of(event_bits, is_hidden)) != found) {
+      if (look_up(row_of({row_->situation.mode, state_bits}), kind_of(event_bits, is_hidden)) !=
+          found) {
         (event_bits != event.bits ? event : letter_).fail();
       }
     }
@@ -96,10 +101,12 @@ const std::vector<Product::Step>& LetterProduct::steps_with_guards(u32 label) {
 const std::vector<Product::Step>& LetterProduct::look_up(Row& row, u32 kind) {
   if (kind >= row.by_kind.size()) row.by_kind.resize(kinds_.size());
   if (row.by_kind[kind] == nullptr) {
-    row.by_kind[kind] = &steps_.emplace_back(find_steps(row.situation, kinds_[kind].first, kinds_[kind].second));
+    row.by_kind[kind] =
+        &steps_.emplace_back(find_steps(row.situation, kinds_[kind].first, kinds_[kind].second));
     loan_.add(kBytesPerEntry * (1 + steps_.back().size()));
     for (const Step& step : steps_.back()) {
-      mode_steps_.try_emplace({row.situation.mode, step.mode}, step.postponed).first->second &= step.postponed;
+      mode_steps_.try_emplace({row.situation.mode, step.mode}, step.postponed).first->second &=
+          step.postponed;
     }
   }
   return *row.by_kind[kind];
@@ -117,7 +124,8 @@ std::vector<bool> LetterProduct::repeating_modes() const {
   const std::vector<u32> components = find_components(modes, 0);
   std::vector<u64> postponed(rows_.size(), ~u64{0});
   for (const auto& [ends, bits] : mode_steps_) {
-    if (ends.second < rows_.size() && components[ends.first] == components[ends.second]) postponed[components[ends.first]] &= bits;
+    if (ends.second < rows_.size() && components[ends.first] == components[ends.second])
+      postponed[components[ends.first]] &= bits;
   }
   std::vector<bool> repeats(rows_.size());
   for (u32 mode = 0; mode < rows_.size(); ++mode) repeats[mode] = postponed[components[mode]] == 0;

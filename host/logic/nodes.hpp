@@ -21,7 +21,8 @@ class Nodes {
  public:
   static constexpr u32 kNone = ~u32{0};
 
-  Nodes(World& world, Product& product) : world_(world), product_(product), loan_(world.allowance()) {}
+  Nodes(World& world, Product& product)
+      : world_(world), product_(product), loan_(world.allowance()) {}
 
   [[nodiscard]] World& world() const { return world_; }
   [[nodiscard]] Product& product() const { return product_; }
@@ -72,7 +73,9 @@ class Nodes {
   using Page = std::array<u32, kPageStates>;  // For each state, the number of its node plus one.
   using Chunk = std::array<Entry, kChunkNodes>;
 
-  [[nodiscard]] const Entry& entry(u32 number) const { return (*chunks_[number / kChunkNodes])[number % kChunkNodes]; }
+  [[nodiscard]] const Entry& entry(u32 number) const {
+    return (*chunks_[number / kChunkNodes])[number % kChunkNodes];
+  }
 
   u32& cell_of(Node node) {
     if (node.mode >= by_mode_.size() || by_mode_[node.mode].empty()) add_mode(node.mode);

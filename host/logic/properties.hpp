@@ -10,6 +10,7 @@ std::vector<CheckResult> list_properties(const Network& network);
 
 // Decides them in turn. One that runs out of memory stays undecided, and after the others that is
 // thrown. It also throws InputError, and what the graph's `poll` throws.
-void check_properties(StateGraph& states, Evaluator::Session* session, std::span<CheckResult> results);
+void check_properties(StateGraph& states, Evaluator::Session* session,
+                      std::span<CheckResult> results);
 
 }  // namespace statewave::logic

@@ -1,6 +1,6 @@
-// A block starts with one value everywhere, and values only ever flip to the other. A bounded number
-// of sweeps on all threads settles most blocks. What they leave is settled by counting successors,
-// backwards along the edges.
+// A block starts with one value everywhere, and values only ever flip to the other. A bounded
+// number of sweeps on all threads settles most blocks. What they leave is settled by counting
+// successors, backwards along the edges.
 #include "host/logic/solution.hpp"
 
 #include <algorithm>
@@ -17,9 +17,17 @@ constexpr u32 kMostSweeps = 24;
 
 class BlockSolver {
  public:
-  BlockSolver(World& world, Solution& solution, std::optional<Graph>& back, Loan& loan, const Block& block)
-      : world_(world), graph_(world.graph()), solution_(solution), all_(solution.equations.all), values_(solution.values),
-        back_(back), loan_(loan), block_(block), flipped_(block.sign != Equation::kGreatest) {}
+  BlockSolver(World& world, Solution& solution, std::optional<Graph>& back, Loan& loan,
+              const Block& block)
+      : world_(world),
+        graph_(world.graph()),
+        solution_(solution),
+        all_(solution.equations.all),
+        values_(solution.values),
+        back_(back),
+        loan_(loan),
+        block_(block),
+        flipped_(block.sign != Equation::kGreatest) {}
 
   void run() {
     if (block_.loop) {
@@ -39,7 +47,9 @@ class BlockSolver {
   }
 
  private:
-  [[nodiscard]] std::atomic_ref<u64> word_of(u32 equation, u64 word) const { return std::atomic_ref(values_[equation].words[word]); }
+  [[nodiscard]] std::atomic_ref<u64> word_of(u32 equation, u64 word) const {
+    return std::atomic_ref(values_[equation].words[word]);
+  }
 
   // A bit for each of 64 states in which the equation has the flipped value.
   [[nodiscard]] u64 flips(u32 equation, u64 word) const {
@@ -47,7 +57,9 @@ class BlockSolver {
     return flipped_ ? bits : ~bits;
   }
 
-  [[nodiscard]] bool has_flipped(u32 equation, u32 state) const { return (flips(equation, state / 64) >> state % 64 & 1) != 0; }
+  [[nodiscard]] bool has_flipped(u32 equation, u32 state) const {
+    return (flips(equation, state / 64) >> state % 64 & 1) != 0;
+  }
 
   // Those of them that should flip now.
   [[nodiscard]] u64 due(u32 number, u64 word) const {
@@ -62,11 +74,14 @@ class BlockSolver {
       return open & (needs_one ? left | right : left & right);
     }
     const u8* matches = solution_.matches[equation.action].data();
-    const auto decides = [&](Graph::Edge edge) { return matches[edge.label] != 0 && has_flipped(equation.left, edge.target) == needs_one; };
+    const auto decides = [&](Graph::Edge edge) {
+      return matches[edge.label] != 0 && has_flipped(equation.left, edge.target) == needs_one;
+    };
     u64 found = 0;
     for (u64 left = open; left != 0; left &= left - 1) {
       const int bit = std::countr_zero(left);
-      if (std::ranges::any_of(graph_.from(static_cast<u32>(64 * word + bit)), decides) == needs_one) found |= u64{1} << bit;
+      if (std::ranges::any_of(graph_.from(static_cast<u32>(64 * word + bit)), decides) == needs_one)
+        found |= u64{1} << bit;
     }
     return found;
   }
@@ -102,7 +117,9 @@ class BlockSolver {
     for (u32 state = 0; state < graph_.states(); ++state) {
       world_.tick();
       for (const Graph::Edge edge : graph_.from(state)) {
-        if (solution_.matches[equation.action][edge.label] != 0 && !has_flipped(equation.left, edge.target)) ++missing[state];
+        if (solution_.matches[equation.action][edge.label] != 0 &&
+            !has_flipped(equation.left, edge.target))
+          ++missing[state];
       }
     }
     return missing;
@@ -124,13 +141,15 @@ class BlockSolver {
       const Equation& equation = all_[member];
       const bool counts = equation.is_modal() && !equation.needs_one(flipped_);
       if (counts) counters.add(u64{graph_.states()} * sizeof(u32));
-      users[equation.left].push_back({member, counts ? count_missing(equation) : std::vector<u32>()});
+      users[equation.left].push_back(
+          {member, counts ? count_missing(equation) : std::vector<u32>()});
       if (equation.right != equation.left) users[equation.right].push_back({member, {}});
     }
     for (const u32 member : block_.members) {
       for (u64 word = 0; word < values_[member].words.size(); ++word) {
         world_.tick();
-        for (u64 bits = due(member, word); bits != 0; bits &= bits - 1) flip(member, static_cast<u32>(64 * word + std::countr_zero(bits)));
+        for (u64 bits = due(member, word); bits != 0; bits &= bits - 1)
+          flip(member, static_cast<u32>(64 * word + std::countr_zero(bits)));
       }
     }
     for (; !news_.empty(); news_.pop_front()) {
@@ -147,7 +166,8 @@ class BlockSolver {
       return;
     }
     for (const auto [label, source] : back.from(state)) {
-      if (solution_.matches[equation.action][label] == 0 || has_flipped(user.equation, source)) continue;
+      if (solution_.matches[equation.action][label] == 0 || has_flipped(user.equation, source))
+        continue;
       if (user.missing.empty() || --user.missing[source] == 0) flip(user.equation, source);
     }
   }
@@ -174,7 +194,8 @@ class BlockSolver {
 }  // namespace
 
 Solution solve(World& world, const Mcl& mcl, Loan& loan) {
-  Solution solution{mcl.equations, std::vector<std::vector<u8>>(mcl.actions.size()), std::vector<Bits>(mcl.equations.all.size())};
+  Solution solution{mcl.equations, std::vector<std::vector<u8>>(mcl.actions.size()),
+                    std::vector<Bits>(mcl.equations.all.size())};
   std::set<u32> used;
   for (const Equation& equation : mcl.equations.all) {
     if (equation.is_modal()) used.insert(equation.action);
@@ -182,11 +203,14 @@ Solution solve(World& world, const Mcl& mcl, Loan& loan) {
   loan.add(used.size() * world.labels().size());
   for (u32 label = 0; label < world.labels().size(); ++label) {
     world.tick();
-    const std::vector<bool> values = mcl.evaluate([&](const Action& atom) { return atom.matches(world.labels()[label], world.is_hidden(label)); });
+    const std::vector<bool> values = mcl.evaluate([&](const Action& atom) {
+      return atom.matches(world.labels()[label], world.is_hidden(label));
+    });
     for (const u32 action : used) solution.matches[action].push_back(values[action] ? 1 : 0);
   }
   std::optional<Graph> back;
-  for (const Block& block : mcl.equations.blocks) BlockSolver(world, solution, back, loan, block).run();
+  for (const Block& block : mcl.equations.blocks)
+    BlockSolver(world, solution, back, loan, block).run();
   return solution;
 }
 

@@ -3,7 +3,11 @@
 namespace statewave::logic {
 
 Unfolding::Unfolding(const Solution& solution, bool value, bool goes_on)
-    : solution_(solution), all_(solution.equations.all), value_(value), goes_on_(goes_on), is_reached_(all_.size()) {}
+    : solution_(solution),
+      all_(solution.equations.all),
+      value_(value),
+      goes_on_(goes_on),
+      is_reached_(all_.size()) {}
 
 bool Unfolding::has_value(u32 equation, u32 state) const {
   const Bits& values = solution_.values[equation];
@@ -12,7 +16,8 @@ bool Unfolding::has_value(u32 equation, u32 state) const {
 
 // A loop is a reason for a greatest fixed point to hold, and for a least one not to.
 bool Unfolding::can_repeat(const Equation& equation) const {
-  return solution_.equations.blocks[equation.block].sign == (value_ ? Equation::kGreatest : Equation::kLeast);
+  return solution_.equations.blocks[equation.block].sign ==
+         (value_ ? Equation::kGreatest : Equation::kLeast);
 }
 
 void Unfolding::reach(Reached reached, u32 state) {
@@ -36,7 +41,8 @@ bool Unfolding::enter(Node node) {
       reach({equation.left, has_passed_loop}, node.state);
       reach({equation.right, has_passed_loop}, node.state);
     } else if (is_junction && goes_on_) {
-      const bool only_left_recurs = all_[equation.left].block == equation.block && all_[equation.right].block != equation.block;
+      const bool only_left_recurs = all_[equation.left].block == equation.block &&
+                                    all_[equation.right].block != equation.block;
       reach({only_left_recurs ? equation.left : equation.right, has_passed_loop}, node.state);
     } else if (!equation.is_modal() || !needs_one) {
       reason_ = number;
@@ -54,8 +60,11 @@ std::span<const Product::Step> Unfolding::steps(Graph::Edge edge) {
   steps_.clear();
   for (const auto [number, has_passed_loop] : reached_) {
     const Equation& equation = all_[number];
-    if (solution_.matches[equation.action][edge.label] == 0 || !has_value(equation.left, edge.target)) continue;
-    const bool counts = can_repeat(equation) && (has_passed_loop || !solution_.equations.blocks[equation.block].loop);
+    if (solution_.matches[equation.action][edge.label] == 0 ||
+        !has_value(equation.left, edge.target))
+      continue;
+    const bool counts = can_repeat(equation) &&
+                        (has_passed_loop || !solution_.equations.blocks[equation.block].loop);
     steps_.push_back({equation.left, counts ? 0U : 1U});
   }
   return steps_;

@@ -23,7 +23,8 @@ World::World(StateGraph& states)
 
 const Truth& World::where(const std::string& predicate, const Place& place) try {
   auto known = truths_.find(predicate);
-  if (known == truths_.end()) known = truths_.emplace(predicate, evaluate(observer_->compile(predicate))).first;
+  if (known == truths_.end())
+    known = truths_.emplace(predicate, evaluate(observer_->compile(predicate))).first;
   return known->second;
 } catch (const BadFormula& error) {
   place.fail(error.what());
@@ -50,7 +51,8 @@ Truth World::evaluate(const Observer::Predicate& predicate) {
   std::unordered_map<u64, Value> hashed;
   const auto recall = [&](u32 state) {
     u64 key = 0;
-    for (const u32 slot : predicate.slots) key = key << states_.width_of(slot) | states_.value_of(state, slot);
+    for (const u32 slot : predicate.slots)
+      key = key << states_.width_of(slot) | states_.value_of(state, slot);
     if (hashed.size() == kMostRemembered) hashed.clear();
     Value& value = listed.empty() ? hashed[key] : listed[key];
     if (value == kUnknown) value = ask(state);
@@ -81,7 +83,8 @@ std::vector<std::string> World::members_of(const std::string& set, const Place& 
 const Truth& World::deadlocks() {
   if (!deadlocks_) {
     allowance().take(bytes_of_set());
-    deadlocks_ = Truth{select([this](u32 state) { return graph_.from(state).empty() && !states_.is_final(state); })};
+    deadlocks_ = Truth{select(
+        [this](u32 state) { return graph_.from(state).empty() && !states_.is_final(state); })};
   }
   return *deadlocks_;
 }

@@ -40,8 +40,12 @@ class World {
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const std::vector<u32>& initial_states() const { return initial_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
-  [[nodiscard]] bool is_hidden(u32 label) const { return labels_[label] == states_.network().hidden_label; }
-  [[nodiscard]] const Specification& specification() const { return *states_.network().specification; }
+  [[nodiscard]] bool is_hidden(u32 label) const {
+    return labels_[label] == states_.network().hidden_label;
+  }
+  [[nodiscard]] const Specification& specification() const {
+    return *states_.network().specification;
+  }
 
   // What weak fairness is about: an operation in B, and otherwise a label. It is below the number
   // of labels.

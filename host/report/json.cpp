@@ -40,7 +40,8 @@ void write_check(const CheckResult& check, std::ostream& out) {
     json["depth"] = check.counts->depth;
   }
   if (check.is_vacuous) json["vacuous"] = true;
-  const std::optional<Counterexample>& run = check.counterexample ? check.counterexample : check.witness;
+  const std::optional<Counterexample>& run =
+      check.counterexample ? check.counterexample : check.witness;
   if (run && run->loop_start) json["loop_start"] = *run->loop_start;
   if (run) json["detail"] = run->detail;
   if (run && run->has_state) json["initial"] = as_object(run->initial);

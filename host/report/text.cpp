@@ -34,8 +34,10 @@ void write_trace(const CheckResult& check, const Counterexample& example, std::o
     out << fmt::format("\n'{}' fails: {}.\n", printable(check.name), printable(example.detail));
     return;
   }
-  const char* title = example.loop_start && is_temporal(check) ? "Counterexample to" : "Shortest counterexample to";
-  out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness for", printable(check.name));
+  const char* title =
+      example.loop_start && is_temporal(check) ? "Counterexample to" : "Shortest counterexample to";
+  out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness for",
+                     printable(check.name));
   write_steps(example, out);
   out << fmt::format("  At the end, {}.\n", printable(example.detail));
 }
@@ -47,7 +49,8 @@ std::string render_check(const CheckResult& check, std::size_t width) {
   if (check.counterexample) {
     const std::size_t steps = check.counterexample->steps.size();
     outcome = steps == 0 ? "FAILS in the initial state" : "FAILS after " + counted(steps, "step");
-    if (check.counterexample->loop_start && is_temporal(check)) outcome = "FAILS on an endless run, shown in " + counted(steps, "step");
+    if (check.counterexample->loop_start && is_temporal(check))
+      outcome = "FAILS on an endless run, shown in " + counted(steps, "step");
     if (!check.counterexample->has_state) outcome = "FAILS";
   }
   if (check.counts) outcome += fmt::format(" ({})", counted(check.counts->states, "state"));

@@ -286,21 +286,24 @@ class Search {
 
   // Marking would take its faults for ends of runs.
   [[nodiscard]] bool has_monitor_failed() const {
-    return std::ranges::any_of(findings_, [this](const auto& finding) { return checks()[finding.first].is_monitored; });
+    return std::ranges::any_of(
+        findings_, [this](const auto& finding) { return checks()[finding.first].is_monitored; });
   }
 
   // If it has, the graph is not the model's, and a fuller network is yet to be searched.
   [[nodiscard]] bool has_met_marker() const {
     const std::vector<bool> fired = fired_labels();
     const Network& network = model_.network;
-    return std::any_of(fired.begin() + network.first_marker, fired.begin() + network.end_marker, std::identity());
+    return std::any_of(fired.begin() + network.first_marker, fired.begin() + network.end_marker,
+                       std::identity());
   }
 
   StateGraph make_graph() {
-    return StateGraph({model_, gather(), supplier_.get(), levels_, milestone_.transitions, options_.engine.cpu.threads, [this] {
-      report(Progress::kProperties, counts().states);
-      keep_up();
-    }});
+    return StateGraph({model_, gather(), supplier_.get(), levels_, milestone_.transitions,
+                       options_.engine.cpu.threads, [this] {
+                         report(Progress::kProperties, counts().states);
+                         keep_up();
+                       }});
   }
 
   void check_properties() {
@@ -311,12 +314,14 @@ class Search {
       logic::check_properties(graph, supplier_ ? &supplier_->session() : nullptr, properties_);
     }
     // An evaluator that has resumed knows only the labels that it has met since.
-    if (!properties_.empty() || !supplier_ || result_.resumed_states == 0) logic::warn_of_unknown_events(network);
+    if (!properties_.empty() || !supplier_ || result_.resumed_states == 0)
+      logic::warn_of_unknown_events(network);
   }
 
   Stop find_endless_states() {
     const auto found = std::ranges::find(checks(), Check::kEndless, &Check::trigger);
-    if (found == checks().end() || !options_.check_infinite_activity || has_monitor_failed()) return Stop::kNone;
+    if (found == checks().end() || !options_.check_infinite_activity || has_monitor_failed())
+      return Stop::kNone;
     LocalEngine& engine = gather();
     const auto between_slices = [this](u64 marked) {
       keep_up();
@@ -419,7 +424,8 @@ class Search {
     result_.verdict = finished ? Verdict::kPass : Verdict::kIncomplete;
     if (!findings_.empty()) result_.verdict = Verdict::kFail;
     for (CheckResult& property : properties_) {
-      if (result_.verdict != Verdict::kFail && property.verdict != Verdict::kPass) result_.verdict = property.verdict;
+      if (result_.verdict != Verdict::kFail && property.verdict != Verdict::kPass)
+        result_.verdict = property.verdict;
       result_.checks.push_back(std::move(property));
     }
     result_.resources = shared_ ? *shared_ : engine_->resources();

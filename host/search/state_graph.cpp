@@ -62,7 +62,8 @@ struct Expansion {
       space.from = states.first(words);
       if (!has_trees) {
         for_each_successor(tables, space, add);
-      } else if (!for_each_leaf(tables, space, [&](Leaf leaf) { return leaf.for_each_move(space, add); })) {
+      } else if (!for_each_leaf(tables, space,
+                                [&](Leaf leaf) { return leaf.for_each_move(space, add); })) {
         throw std::logic_error("a state lacks a row that was supplied");
       }
       piece.ends.push_back(piece.edges.size());
@@ -118,7 +119,9 @@ bool StateGraph::is_final(u32 state) const {
 std::vector<u32> StateGraph::initial_states() const {
   std::vector<u32> states(levels_.front().size());
   std::iota(states.begin(), states.end(), 0);
-  std::ranges::sort(states, [this](u32 left, u32 right) { return less(contents_.log[left], contents_.log[right]); });
+  std::ranges::sort(states, [this](u32 left, u32 right) {
+    return less(contents_.log[left], contents_.log[right]);
+  });
   return states;
 }
 
@@ -143,16 +146,17 @@ Graph StateGraph::find_edges(std::optional<u32> only_label) {
     const Range used{0, (count + kPieceStates - 1) / kPieceStates};
     pool_.run(used, 2, [&](unsigned /*thread*/, Range range) {
       for (u64 i = range.begin; i < range.end; ++i) try {
-        const auto part = std::span(words).subspan(i * kPieceStates * layout_.words,
-            std::min(kPieceStates, count - i * kPieceStates) * layout_.words);
-        if (layout_.words == 1) {
-          expansion.fill<OneWordWorkspace>(pieces[i], part);
-        } else {
-          expansion.fill<PlainWorkspace>(pieces[i], part);
+          const auto part = std::span(words).subspan(
+              i * kPieceStates * layout_.words,
+              std::min(kPieceStates, count - i * kPieceStates) * layout_.words);
+          if (layout_.words == 1) {
+            expansion.fill<OneWordWorkspace>(pieces[i], part);
+          } else {
+            expansion.fill<PlainWorkspace>(pieces[i], part);
+          }
+        } catch (...) {
+          pieces[i].error = std::current_exception();
         }
-      } catch (...) {
-        pieces[i].error = std::current_exception();
-      }
     });
     for (const GraphPiece& piece : std::span(pieces).first(used.end)) {
       if (piece.error) std::rethrow_exception(piece.error);
@@ -174,18 +178,21 @@ Graph StateGraph::find_ordered_edges() {
   std::vector<u32> ranks(order.size());
   for (u32 rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
   const auto precedes = [&](Graph::Edge left, Graph::Edge right) {
-    return left.label != right.label ? ranks[left.label] < ranks[right.label]
-                                     : less(contents_.log[left.target], contents_.log[right.target]);
+    return left.label != right.label
+               ? ranks[left.label] < ranks[right.label]
+               : less(contents_.log[left.target], contents_.log[right.target]);
   };
   for (u32 state = 0; state < graph.states(); ++state) {
     if (state % 4096 == 0) poll_();
-    std::sort(graph.edges.data() + graph.first[state], graph.edges.data() + graph.first[state + 1], precedes);
+    std::sort(graph.edges.data() + graph.first[state], graph.edges.data() + graph.first[state + 1],
+              precedes);
   }
   return graph;
 }
 
 StateSpace StateGraph::list() {
-  allowance_.take(kBytesPerState * contents_.log.size() + (kBytesPerEdge - sizeof(Graph::Edge)) * transitions_);
+  allowance_.take(kBytesPerState * contents_.log.size() +
+                  (kBytesPerEdge - sizeof(Graph::Edge)) * transitions_);
   sorted_.assign(contents_.log.begin(), contents_.log.end());
   contents_.log = sorted_;
   for (const Range level : levels_) {

@@ -4,7 +4,8 @@
 
 namespace statewave {
 
-StateIndex::StateIndex(const Contents& contents, Allowance& allowance, const std::function<void()>& poll)
+StateIndex::StateIndex(const Contents& contents, Allowance& allowance,
+                       const std::function<void()>& poll)
     : contents_(contents), loan_(allowance) {
   constexpr u64 kBatch = 256;
   const u64 states = contents.log.size();
@@ -18,7 +19,9 @@ StateIndex::StateIndex(const Contents& contents, Allowance& allowance, const std
     const u64 count = std::min(kBatch, states - begin);
     words.clear();
     contents.unfold(contents.log.subspan(begin, count), words);
-    const auto state = [&](u64 i) { return std::span(words).subspan(i * contents.words, contents.words); };
+    const auto state = [&](u64 i) {
+      return std::span(words).subspan(i * contents.words, contents.words);
+    };
     for (u64 i = 0; i < count; ++i) prefetch(state(i));
     for (u64 i = 0; i < count; ++i) {
       const u64 hash = hash_of(state(i));

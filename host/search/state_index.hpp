@@ -1,7 +1,7 @@
 // Finds the place of a state in the log of a finished search.
 //
-// Only states of the log are asked for, so 31 bits of the hash tell the one that is meant, without a
-// look at the log. A cell is flagged if another state with those bits has had to pass it.
+// Only states of the log are asked for, so 31 bits of the hash tell the one that is meant, without
+// a look at the log. A cell is flagged if another state with those bits has had to pass it.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,9 @@ class StateIndex {
   // Throws std::bad_alloc, and whatever `poll` throws.
   StateIndex(const Contents& contents, Allowance& allowance, const std::function<void()>& poll);
 
-  void prefetch(std::span<const u64> state) const { __builtin_prefetch(&cells_[home_of(hash_of(state))]); }
+  void prefetch(std::span<const u64> state) const {
+    __builtin_prefetch(&cells_[home_of(hash_of(state))]);
+  }
 
   [[nodiscard]] u32 number_of(std::span<const u64> state) const {
     const u64 hash = hash_of(state);
@@ -42,7 +44,9 @@ class StateIndex {
   }
   static bool has_tag(u64 cell, u64 hash) { return (cell ^ hash << kTagShift) >> kTagShift == 0; }
 
-  [[nodiscard]] u64 home_of(u64 hash) const { return (hash >> kTagShift) * cells_.size() >> (64 - kTagShift); }
+  [[nodiscard]] u64 home_of(u64 hash) const {
+    return (hash >> kTagShift) * cells_.size() >> (64 - kTagShift);
+  }
   [[nodiscard]] u64 after(u64 place) const { return place + 1 == cells_.size() ? 0 : place + 1; }
   [[nodiscard]] bool is_at(u32 number, std::span<const u64> state) const;
 

@@ -113,13 +113,15 @@ std::string describe_endless(const Model& model, State state) {
   return detail;
 }
 
-TraceStep replay_step(const Network& network, Transitions& transitions, const Valuation& state, u32 label, const Valuation& next) {
+TraceStep replay_step(const Network& network, Transitions& transitions, const Valuation& state,
+                      u32 label, const Valuation& next) {
   const Rule* rule = transitions.find(state, label, next);
   confirm(rule != nullptr, "no rule takes one of its steps");
   TraceStep step{network.labels[label], {}};
   for (const Step& part : rule->steps) {
     const Slot& slot = network.slots[part.slot];
-    if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0) step.parties.push_back(slot.name);
+    if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0)
+      step.parties.push_back(slot.name);
   }
   if (rule->cause) step.hides = network.causes[*rule->cause];
   for (std::size_t slot = 0; slot < state.size(); ++slot) {
@@ -139,7 +141,8 @@ Assignments changes_between(const Assignments& before, Assignments after) {
 
 }  // namespace
 
-Counterexample replay_run(const Network& network, Evaluator::Session* session, std::span<const u32> labels,
+Counterexample replay_run(const Network& network, Evaluator::Session* session,
+                          std::span<const u32> labels,
                           const std::function<Valuation(std::size_t)>& state_at) {
   Transitions transitions(network);
   Valuation state = state_at(0);
@@ -147,7 +150,8 @@ Counterexample replay_run(const Network& network, Evaluator::Session* session, s
   Counterexample example;
   if (session != nullptr) example.initial = network.evaluator->show(state);
   for (std::size_t slot = 0; session == nullptr && slot < state.size(); ++slot) {
-    if (!network.slots[slot].is_monitor) example.initial.push_back(assignment(network.slots[slot], state[slot]));
+    if (!network.slots[slot].is_monitor)
+      example.initial.push_back(assignment(network.slots[slot], state[slot]));
   }
   example.steps.reserve(labels.size());
   for (const u32 label : labels) {
@@ -185,7 +189,8 @@ Counterexample explain(const Model& model, u32 check, const std::vector<State>& 
     labels.push_back(i > hidden_from ? network.labels.find(network.hidden_label).value_or(0)
                                      : least_step(model, path[i - 1], &path[i]).first);
   }
-  Counterexample example = replay_run(network, nullptr, labels, [&](std::size_t i) { return model.layout.unpack(path[i]); });
+  Counterexample example = replay_run(network, nullptr, labels,
+                                      [&](std::size_t i) { return model.layout.unpack(path[i]); });
   const Valuation state = model.layout.unpack(path.back());
   switch (network.checks[check].trigger) {
     case Check::kFault:

@@ -18,9 +18,10 @@ std::vector<State> walk_back(Explorer& explorer, std::span<const Range> earlier_
 Counterexample explain(const Model& model, u32 check, const std::vector<State>& path,
                        std::size_t hidden_from = ~std::size_t{0});
 
-// The steps of a run, which `state_at` gives the states of. Throws std::logic_error unless the model
-// itself allows it. The session is null for a model without an evaluator.
-Counterexample replay_run(const Network& network, Evaluator::Session* session, std::span<const u32> labels,
+// The steps of a run, which `state_at` gives the states of. Throws std::logic_error unless the
+// model itself allows it. The session is null for a model without an evaluator.
+Counterexample replay_run(const Network& network, Evaluator::Session* session,
+                          std::span<const u32> labels,
                           const std::function<Valuation(std::size_t)>& state_at);
 
 // `walk_back` and `explain` for a model with an evaluator, which does the replaying.

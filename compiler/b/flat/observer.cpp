@@ -19,7 +19,8 @@ class MachineObserver final : public Observer {
     return as_bad_formula([&] { return compile_node(read(predicate, true)); });
   }
 
-  std::vector<std::string> list_members(const std::string& set, std::span<const Valuation> states) override {
+  std::vector<std::string> list_members(const std::string& set,
+                                        std::span<const Valuation> states) override {
     return as_bad_formula([&] {
       const Node& node = read(set, false);
       Compiler compiler(model_, store_, context_);
@@ -28,7 +29,8 @@ class MachineObserver final : public Observer {
       std::set<std::string> texts;
       for (const Valuation& state : states) {
         frame.enter(&state);
-        for_members(node.type, code(frame), [&](Value member) { texts.insert(show(node.type->left, member)); });
+        for_members(node.type, code(frame),
+                    [&](Value member) { texts.insert(show(node.type->left, member)); });
         if (compiler.facts(node).closed()) break;
       }
       return std::vector(texts.begin(), texts.end());
@@ -48,7 +50,8 @@ class MachineObserver final : public Observer {
   } catch (const InputError& error) {
     throw BadFormula(error.what());
   } catch (const Undefined& undefined) {
-    throw BadFormula(in_quotes(undefined.node->place.text()) + " is undefined: " + undefined.reason);
+    throw BadFormula(in_quotes(undefined.node->place.text()) +
+                     " is undefined: " + undefined.reason);
   } catch (const GiveUp& obstacle) {
     throw BadFormula(obstacle.reason);
   }
@@ -63,7 +66,8 @@ class MachineObserver final : public Observer {
     types.reopen();
     Typer typer(model_, model_.minint, model_.maxint);
     typer.enter(surroundings_);
-    const Node* node = typer.typed(written, is_predicate ? types.predicate() : types.set(types.unknown()));
+    const Node* node =
+        typer.typed(written, is_predicate ? types.predicate() : types.set(types.unknown()));
     typer.finish();
     types.settle(model_.tree);
     return *node;
@@ -72,16 +76,20 @@ class MachineObserver final : public Observer {
   // Traces call the members of a deferred set S "S1", "S2" and so on.
   void declare_deferred_member(std::string_view name) {
     if (surroundings_.names.contains(name)) return;
-    for (std::size_t split = name.find_last_not_of("0123456789") + 1; split < name.size(); ++split) {
+    for (std::size_t split = name.find_last_not_of("0123456789") + 1; split < name.size();
+         ++split) {
       const auto set = model_.scope.find(name.substr(0, split));
       const Node* whole = set != model_.scope.end() ? set->second->meaning : nullptr;
       if (whole == nullptr || whole->op != Op::kWhole) continue;
       const Type* type = whole->type->left;
       u64 number = 0;
       std::from_chars(name.data() + split, name.data() + name.size(), number);
-      if (type->kind != Type::kCarrier || !type->elements.empty() || number - 1 >= type->count) continue;
-      const Node* value = model_.tree.make(Op::kValue, model_.place, type, {}, static_cast<i64>(number - 1));
-      surroundings_.names.emplace(name, model_.tree.add(Symbol{Symbol::kFixed, std::string(name), model_.place, type, 0, value}));
+      if (type->kind != Type::kCarrier || !type->elements.empty() || number - 1 >= type->count)
+        continue;
+      const Node* value =
+          model_.tree.make(Op::kValue, model_.place, type, {}, static_cast<i64>(number - 1));
+      surroundings_.names.emplace(name, model_.tree.add(Symbol{Symbol::kFixed, std::string(name),
+                                                               model_.place, type, 0, value}));
       return;
     }
   }
@@ -91,7 +99,8 @@ class MachineObserver final : public Observer {
     Predicate made;
     for (const Symbol* symbol : compiler->facts(node).free) {
       const Storage* storage = store_.find(symbol);
-      if (storage == nullptr) throw BadFormula(in_quotes(symbol->name) + " is no part of the state");
+      if (storage == nullptr)
+        throw BadFormula(in_quotes(symbol->name) + " is no part of the state");
       for (u32 slot = storage->first; slot < storage->end(); ++slot) made.slots.push_back(slot);
     }
     made.holds = [compiler, code = compiler->value(node)](const Valuation& state) {
@@ -121,7 +130,8 @@ std::vector<std::pair<std::string, Place>> list_ltl_assertions(const Model& mode
     if (word.kind != Token::kString || definition->body.size() != 2) {
       definition->name.place.fail("an LTL assertion is one string; --no-ltl leaves them out");
     }
-    found.emplace_back(definition->name.text, Place{word.place.source, word.place.begin + 1, word.place.end - 1});
+    found.emplace_back(definition->name.text,
+                       Place{word.place.source, word.place.begin + 1, word.place.end - 1});
   }
   return found;
 }
