@@ -122,6 +122,16 @@ TEST_F(Replaying, ReadsALogHoweverItWasSaved) {
   EXPECT_EQ(outcome(door, "open\r\n\r\nlock\r\n")["line"], 3);
 }
 
+TEST_F(Replaying, FillsInTheEventsThatALogDoesNotShow) {
+  const Words link{example("networks/link/link.exp"), "--hide=send", "--hide=frame", "--hide=reply",
+                   "--hide=ack"};
+  const nlohmann::json result = outcome(link, "accept\nsend !0\ndeliver\naccept\naccept");
+  EXPECT_EQ(result["line"], 5);
+  EXPECT_THAT(result["possible"].get<Words>(), ElementsAre("deliver"));
+  EXPECT_EQ(outcome(queue + Words{"--hide=submit"}, "cancel\nprint-->JOB2")["verdict"], "pass");
+  EXPECT_EQ(outcome(queue + Words{"--hide=submit(JOB1)"}, "cancel")["verdict"], "fail");
+}
+
 TEST_F(Replaying, HoldsOneComponentToItsProtocol) {
   const Words reader{example("protocols/cash-machine.bp"), "--component=CardReader"};
   const std::string half = "?reader.lock^\n!reader.lock$\n";
@@ -148,7 +158,7 @@ TEST_F(Replaying, RefusesWhatIsNoTrace) {
   EXPECT_THAT(refusal(std::string_view("open\no\0p\0", 9)), HasSubstr("bad:2:1: error: a zero"));
   EXPECT_THAT(refusal(std::string(explore::Feed::kLongestLine + 1, 'a')),
               HasSubstr("longer than the limit"));
-  EXPECT_THAT(refusal("{\"trace\":\n[\"open\""), HasSubstr("line 2"));
+  EXPECT_THAT(refusal("{\"trace\":\n[\"open\""), HasSubstr("bad:2:8: error: syntax error"));
   EXPECT_THAT(refusal(R"({"trace": [{}]})"), HasSubstr("step 1 has no \"label\""));
   EXPECT_THAT(refusal(R"({"trace": [], "loop_start": 1})"), HasSubstr("from 0 to 0"));
   EXPECT_THAT(refusal(R"({"format": 2})"), HasSubstr("must be 1"));
@@ -163,7 +173,7 @@ TEST_F(Replaying, AgreesWithNaiveSetsOfStatesHoweverSmallItsCache) {
     const Toy toy = Toy::random(random, 9, "aabci");
     const auto stepper =
         explore::step_tables(compile_file(folder.write("toy.aut", toy.aut()), folder.context));
-    explore::Follower follower(*stepper, [] {}, seed % 2 == 0 ? 0 : 1 << 20);
+    explore::Follower follower(*stepper, {}, [] {}, seed % 2 == 0 ? 0 : 1 << 20);
     Toy::States states = toy.closed({0});
     for (unsigned i = 0; i < 100; ++i) {
       const std::string event(1, "abc"[random() % 3]);

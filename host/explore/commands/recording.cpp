@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
 #include <istream>
 #include <nlohmann/json.hpp>
 
@@ -44,7 +45,15 @@ class RecordingReader {
       return Node::parse(stream);
     } catch (const Node::exception& error) {
       const std::string_view text = error.what();
-      refuse(text.substr(text.find(' ') + 1, kLongestProblem));
+      const std::string_view problem = text.substr(text.find(' ') + 1);
+      std::size_t line = 0;
+      std::size_t column = 0;
+      if (std::sscanf(problem.data(), "parse error at line %zu, column %zu", &line, &column) != 2) {
+        refuse(problem.substr(0, kLongestProblem));
+      }
+      throw InputError({Diagnostic::kError,
+                        std::string(problem.substr(problem.find(": ") + 2, kLongestProblem)),
+                        feed_.name(), line, std::max<std::size_t>(column, 1)});
     }
   }
 

@@ -50,13 +50,12 @@ class Replayer {
   }
 
   Replay follow(const Events& next) {
-    Follower follower(*stepper_, invocation_.poll());
-    const u32 hidden = stepper_->hidden();
+    Follower follower(*stepper_, invocation_.options().hidden, invocation_.poll());
     Replay replay;
     replay.verdict = Verdict::kIncomplete;
     invocation_.until_stopped([&] {
       while (const std::optional<std::string_view> event = next()) {
-        if (hidden != kNone && *event == stepper_->labels()[hidden]) continue;
+        if (follower.skips(*event)) continue;
         if (!follower.take(*event)) {
           replay.possible = follower.possible();
           replay.refused = *event;
@@ -97,7 +96,8 @@ class Replayer {
                                            : std::optional<std::string_view>(step++->label);
     };
     const Replay replay =
-        recording.is_exact() && !invocation_.has("events-only")
+        recording.is_exact() && !invocation_.has("events-only") &&
+                invocation_.options().hidden.empty()
             ? retrace(stepper, recording, !is_script(files_.front()), invocation_.poll())
             : follow(next);
     if (!replay.unknown_names.empty()) {
@@ -186,6 +186,8 @@ int statewave::run_replay(std::span<const char* const> arguments, const Console&
   auto add = options.add_options();
   add("component", "Protocols: this component alone, with the directions of its events",
       cxxopts::value<std::string>(), "NAME");
+  add("hide", "Take such events for hidden steps; may be repeated", cxxopts::value<std::string>(),
+      "EVENT");
   add("to-end", "The model must also have finished where the trace ends");
   add("events-only", "Leave out the hidden steps, the values and the loop of a JSON trace");
   explore::add_model_options(options);

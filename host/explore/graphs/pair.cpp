@@ -99,10 +99,7 @@ Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hi
   for (const StateSpace* side : sides) {
     for (u32 label = 0; label < side->labels.size(); ++label) {
       const std::string& text = side->labels[label];
-      const auto fits = [&](const EventPattern& pattern) { return pattern.matches(text); };
-      if (label != side->hidden && std::ranges::any_of(hidden, fits)) {
-        pair.hidden_events.insert(text);
-      }
+      if (label != side->hidden && fits_any(hidden, text)) pair.hidden_events.insert(text);
     }
   }
   const std::array<std::vector<u32>, 2> renamed = match_labels(sides, pair);

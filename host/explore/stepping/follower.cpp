@@ -4,8 +4,10 @@
 
 namespace statewave::explore {
 
-Follower::Follower(Stepper& stepper, std::function<void()> poll, u64 cache_bytes)
+Follower::Follower(Stepper& stepper, std::span<const EventPattern> hidden,
+                   std::function<void()> poll, u64 cache_bytes)
     : stepper_(stepper),
+      hidden_(hidden),
       pulse_(std::move(poll)),
       cache_bytes_(cache_bytes),
       most_bytes_(cache_bytes) {
@@ -36,20 +38,38 @@ void Follower::add(std::span<const u32> state) {
   found_.push_back(number);
 }
 
-void Follower::add_targets(u32 state, u32 label) {
-  list(state, label);
-  note_obstacle();
-  for (const Choices::Move& move : choices_.moves) {
-    target_ = source_;
-    choices_.apply(move, target_);
-    add(target_);
+bool Follower::is_hidden(u32 label) {
+  while (is_hidden_.size() <= label) {
+    const auto next = static_cast<u32>(is_hidden_.size());
+    is_hidden_.push_back(next == stepper_.hidden() || fits_any(hidden_, stepper_.labels()[next]));
   }
+  return is_hidden_[label];
+}
+
+bool Follower::skips(std::string_view event) {
+  if (hidden_.empty()) {
+    return stepper_.hidden() != kNone && event == stepper_.labels()[stepper_.hidden()];
+  }
+  const std::optional<u32> label = stepper_.find_label(event);
+  return label ? is_hidden(*label) : fits_any(hidden_, event);
+}
+
+// Of the state that was listed last.
+void Follower::add_target(const Choices::Move& move) {
+  target_ = source_;
+  choices_.apply(move, target_);
+  add(target_);
 }
 
 // Makes a set of what was found, and of where hidden steps lead from there.
 u32 Follower::close() {
-  for (std::size_t i = 0; stepper_.hidden() != kNone && i < found_.size(); ++i) {
-    add_targets(found_[i], stepper_.hidden());
+  const bool may_hide = stepper_.hidden() != kNone || !hidden_.empty();
+  for (std::size_t i = 0; may_hide && i < found_.size(); ++i) {
+    list(found_[i], hidden_.empty() ? stepper_.hidden() : kNone);
+    note_obstacle();
+    for (const Choices::Move& move : choices_.moves) {
+      if (is_hidden(move.label)) add_target(move);
+    }
   }
   for (const u32 state : found_) is_found_[state] = false;
   std::ranges::sort(found_);
@@ -81,7 +101,11 @@ bool Follower::take(std::string_view event) {
     current_ = targets_[*known];
     return true;
   }
-  for (const u32 state : sets_[current_]) add_targets(state, *label);
+  for (const u32 state : sets_[current_]) {
+    list(state, *label);
+    note_obstacle();
+    for (const Choices::Move& move : choices_.moves) add_target(move);
+  }
   if (found_.empty()) return false;
   current_ = close();
   edges_.intern(edge);
@@ -110,7 +134,7 @@ std::vector<std::string> Follower::possible() {
     list(state, kNone);
     is_listed.resize(stepper_.labels().size());
     for (const Choices::Move& move : choices_.moves) {
-      if (move.label == stepper_.hidden() || is_listed[move.label]) continue;
+      if (is_hidden(move.label) || is_listed[move.label]) continue;
       is_listed[move.label] = true;
       events.push_back(stepper_.labels()[move.label]);
     }

@@ -1,6 +1,7 @@
 // Follows a sequence of events, in memory that does not grow with its length.
 #pragma once
 
+#include "compiler/logic/events.hpp"
 #include "host/explore/pulse.hpp"
 #include "host/explore/stepping/stepper.hpp"
 
@@ -12,7 +13,12 @@ class Follower {
  public:
   static constexpr u64 kCacheBytes = u64{32} << 20;
 
-  Follower(Stepper& stepper, std::function<void()> poll, u64 cache_bytes = kCacheBytes);
+  // The events that fit a pattern are hidden steps too.
+  Follower(Stepper& stepper, std::span<const EventPattern> hidden, std::function<void()> poll,
+           u64 cache_bytes = kCacheBytes);
+
+  // Whether it names a hidden step, and so is not to be taken.
+  bool skips(std::string_view event);
 
   // False if the model refuses the event, and then nothing changes.
   bool take(std::string_view event);
@@ -29,7 +35,8 @@ class Follower {
   // Lists the moves of a state into `choices_`.
   void list(u32 state, u32 only);
   void note_obstacle();
-  void add_targets(u32 state, u32 label);
+  bool is_hidden(u32 label);
+  void add_target(const Choices::Move& move);
   void add(std::span<const u32> state);
   u32 close();
   std::optional<u32> label_of(std::string_view event);
@@ -37,6 +44,8 @@ class Follower {
   void forget();
 
   Stepper& stepper_;
+  std::span<const EventPattern> hidden_;
+  std::vector<bool> is_hidden_;  // By label, as far as they were asked for.
   Pulse pulse_;
   u64 cache_bytes_;
   u64 most_bytes_;

@@ -1,7 +1,5 @@
 #include "host/explore/stepping/stepper.hpp"
 
-#include "compiler/logic/events.hpp"
-
 namespace statewave::explore {
 
 std::string event_key(std::string_view label) {

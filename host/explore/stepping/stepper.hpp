@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "compiler/logic/events.hpp"
 #include "compiler/network/network.hpp"
 #include "compiler/process/terms.hpp"
 #include "host/explore/lists.hpp"
@@ -31,6 +32,11 @@ struct Choices {
 
 // The same text for all spellings of one event.
 std::string event_key(std::string_view label);
+
+inline bool fits_any(std::span<const EventPattern> patterns, std::string_view label) {
+  return std::ranges::any_of(patterns,
+                             [&](const EventPattern& pattern) { return pattern.matches(label); });
+}
 
 // Any call may throw InputError, and whatever the poll of its model throws.
 class Stepper {
