@@ -21,5 +21,6 @@ add_sources(statewave_explore
   stepping/stepper.cpp
   stepping/table_stepper.cpp
   stepping/term_stepper.cpp
-  stepping/walk.cpp)
+  stepping/walk.cpp
+  stepping/watched_stepper.cpp)
 target_link_libraries(statewave_explore PUBLIC statewave_host PRIVATE statewave_command)

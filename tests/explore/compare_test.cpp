@@ -35,6 +35,15 @@ Toy relative_of(Toy toy, std::mt19937& random) {
 
 class Compare : public ::testing::Test {
  protected:
+  void expect_opposite_verdicts(const Words& left, const Words& right,
+                                const nlohmann::json& result) {
+    const std::string text = result.at("formula");
+    const Words rest{folder.write("formula.mcl", text), "--threads=1"};
+    const bool is_left = result.at("holds_in") == "A";
+    ASSERT_EQ(call(Words{"check"} + left + rest).status, is_left ? 0 : 1) << text;
+    ASSERT_EQ(call(Words{"check"} + right + rest).status, is_left ? 1 : 0) << text;
+  }
+
   Folder folder;
   std::string vending = folder.write("vending.csp", R"(
     channel coin, tea, coffee, boil
@@ -76,6 +85,7 @@ TEST_P(RandomPairs, AgreeWithTheDefinitionAndAreToldApart) {
       ASSERT_EQ(left.has_trace(trace, is_weak), result["trace_of"] == "A");
       ASSERT_EQ(right.has_trace(trace, is_weak), result["trace_of"] == "B");
     }
+    ASSERT_NO_FATAL_FAILURE(expect_opposite_verdicts({files[0]}, {files[1]}, result));
   }
   EXPECT_EQ(outcomes.size(), relation == "traces" ? 2U : 3U);
   for (const auto& [outcome, times] : outcomes) EXPECT_GT(times, 10U) << outcome;
@@ -90,6 +100,10 @@ TEST_F(Compare, TakesTwoProcessesOfOneScript) {
   const Reply reply = call(command);
   EXPECT_EQ(reply.status, 1);
   EXPECT_THAT(reply.out, HasSubstr("They have the same traces.\nThis formula holds in A"));
+  for (const Words& more : {Words(), Words{"--relation=branching", "--hide=coin"}}) {
+    expect_opposite_verdicts({vending, "--process=Late"}, {vending, "--process=Early"},
+                             call(command + more + Words{"--json"}).json());
+  }
 }
 
 TEST_F(Compare, HidesEventsAndWarnsOfAPatternThatFitsNone) {
@@ -112,6 +126,7 @@ TEST_F(Compare, MatchesTheEventsOfTwoLanguages) {
   const Reply reply = call({"compare", machine, script, "--process=Cell(1)", "--json"});
   EXPECT_EQ(reply.status, 1);
   EXPECT_EQ(reply.json()["trace"].size(), 1U);
+  expect_opposite_verdicts({machine}, {script, "--process=Cell(1)"}, reply.json());
 }
 
 TEST_F(Compare, MatchesEachInitialState) {
@@ -122,8 +137,20 @@ TEST_F(Compare, MatchesEachInitialState) {
       OPERATIONS down = SELECT x > 0 THEN x := x - 1 END END)");
   };
   const Words command{"compare", machine("one", "{2}"), machine("two", "{1, 2}")};
-  EXPECT_EQ(call(command).status, 1);
+  expect_opposite_verdicts({command[1]}, {command[2]}, call(command + Words{"--json"}).json());
   EXPECT_EQ(call(command + Words{"--relation=traces"}).status, 0);
+}
+
+TEST_F(Compare, WritesFormulasForHiddenStepsAndQuotes) {
+  const std::string script = folder.write("say.csp", R"(
+    channel say : {"yes", "no"}
+    Offer = say."yes" -> STOP [] say."no" -> STOP
+    Pick = say."yes" -> STOP |~| say."no" -> STOP)");
+  for (const char* relation : {"strong", "branching"}) {
+    const Reply reply = call(
+        {"compare", script, "--process=Offer", "--process=Pick", "--json", "--relation", relation});
+    expect_opposite_verdicts({script, "--process=Offer"}, {script, "--process=Pick"}, reply.json());
+  }
 }
 
 TEST_F(Compare, NeverPassesOnPartOfAModel) {

@@ -83,6 +83,18 @@ TEST_F(Replaying, TakesTheCounterexampleOfEachAssertion) {
   EXPECT_TRUE(replay_counterexamples({example("csp/lock.csp")}).back().contains("loop_start"));
 }
 
+TEST_F(Replaying, TakesTheLassosOfPropertiesInEachLanguage) {
+  const Words endless{folder.write("ends.mcl", "[true] -|")};
+  for (const Words& model :
+       {door, Words{example("networks/link/link.exp")}, Words{example("protocols/cash-machine.bp")},
+        Words{example("b/store.mch"), example("b/store.csp")}, Words{example("csp/lock.csp")}}) {
+    EXPECT_TRUE(replay_counterexamples(model, endless).at(0).contains("loop_start")) << model[0];
+    EXPECT_TRUE(replay_counterexamples(model, {"--ltl=F deadlock"}).at(0).contains("loop_start"));
+    EXPECT_EQ(replay_counterexamples(model, {folder.write("f.mcl", "[true . true] false")}).size(),
+              1U);
+  }
+}
+
 TEST_F(Replaying, WantsTheLoopOfALassoToGoOn) {
   const auto lasso = [&](int start) {
     return outcome(door, R"({"trace": ["open", "i", "close", "open"], "loop_start": )" +
@@ -160,7 +172,7 @@ TEST_F(Replaying, RefusesWhatIsNoTrace) {
               HasSubstr("longer than the limit"));
   EXPECT_THAT(refusal("{\"trace\":\n[\"open\""), HasSubstr("bad:2:8: error: syntax error"));
   EXPECT_THAT(refusal(R"({"trace": [{}]})"), HasSubstr("step 1 has no \"label\""));
-  EXPECT_THAT(refusal(R"({"trace": [], "loop_start": 1})"), HasSubstr("from 0 to 0"));
+  EXPECT_THAT(refusal(R"({"trace": [], "loop_start": 0})"), HasSubstr("index of a step"));
   EXPECT_THAT(refusal(R"({"format": 2})"), HasSubstr("must be 1"));
   EXPECT_THAT(refusal(R"({"checks": []})"), HasSubstr("holds no trace"));
   EXPECT_THAT(refusal_of({"replay", door[0]}), HasSubstr("needs a model and then a trace"));

@@ -1,4 +1,5 @@
 #include "tests/explore/running.hpp"
+#include "tests/explore/toy.hpp"
 
 namespace statewave::testing {
 namespace {
@@ -29,6 +30,56 @@ TEST_F(Walks, FindViolationsInEachLanguage) {
   const std::string script =
       folder.write("s.csp", "channel a, b P = a -> P [] b -> STOP MAIN = (P ||| P) \\ {b}");
   EXPECT_EQ(violation({script})["kind"], "deadlock");
+}
+
+TEST_F(Walks, WatchSafetyFormulas) {
+  const auto breaks = [&](const Words& model, const char* formula) {
+    const nlohmann::json check = violation(model, {folder.write("f.mcl", formula)});
+    EXPECT_EQ(check["name"], "f.mcl");
+    return check["trace"].back()["label"];
+  };
+  EXPECT_EQ(breaks({example("networks/link/link.exp")}, R"([true* . "i" . "deliver"] false)"),
+            "deliver");
+  EXPECT_EQ(breaks({example("protocols/cash-machine.bp")}, R"([true* . "panel.cancel$"] false)"),
+            "panel.cancel$");
+  EXPECT_EQ(breaks({example("b/store.mch"), example("b/store.csp")},
+                   R"([true* . 'crash.*' . "repair.left"] false)"),
+            "repair.left");
+  EXPECT_EQ(breaks({example("csp/lock.csp")}, R"([true* . "leave.0" . tau* . "enter.0"] false)"),
+            "enter.0");
+}
+
+TEST_F(Walks, BreakJustTheFormulasThatFail) {
+  const std::string formula = folder.write(
+      "f.mcl", R"([true* . "a" . (not "b")* . "a" . tau] false and ["b"] ["b"] false)");
+  std::set<int> statuses;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    std::mt19937 random(seed);
+    const std::string toy = folder.write("toy.aut", Toy::random(random, 5, "abi").aut());
+    const int status = call({"check", toy, formula, "--threads=1"}).status;
+    statuses.insert(status);
+    EXPECT_EQ(hunt({toy, formula, "--steps=12"}).status, status == 0 ? 3 : status) << seed;
+  }
+  EXPECT_THAT(statuses, ElementsAre(0, 1));
+}
+
+TEST_F(Walks, RefuseThePropertiesThatTheyCannotWatch) {
+  for (const std::string& property :
+       {folder.write("f.mcl", "[true*] <true> true"), folder.write("p.props", "never a"),
+        std::string("--ltl=G true")}) {
+    EXPECT_THAT(refusal_of({"simulate", "--random", table, property}),
+                HasSubstr("goes with 'check': a walk can only watch"));
+  }
+}
+
+TEST_F(Walks, NameTheAssertionsThatTheyLeaveOut) {
+  const std::string machine = folder.write("m.mch", R"(
+    MACHINE m DEFINITIONS ASSERT_LTL == "G {x = 0}" VARIABLES x INVARIANT x : 0..1
+    INITIALISATION x := 0 OPERATIONS flip = x := 1 - x END)");
+  EXPECT_THAT(hunt({machine, "--walks=1"}).err, HasSubstr("walks leave out ASSERT_LTL"));
+  EXPECT_EQ(hunt({machine, "--walks=1", "--no-ltl"}).err, "");
+  EXPECT_THAT(hunt({example("csp/lock.csp"), "--walks=1", "--assertion-line=27"}).err,
+              HasSubstr("lock.csp:27:8: warning: walks only look for a deadlock"));
 }
 
 TEST_F(Walks, FollowTheirSeed) {

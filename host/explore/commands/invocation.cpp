@@ -63,7 +63,6 @@ void add_search_options(cxxopts::Options& options) {
 Invocation::Invocation(const cxxopts::ParseResult& parsed, const Console& console)
     : parsed_(parsed), console_(console) {
   for (const cxxopts::KeyValue& option : parsed.arguments()) read_option(option, options_);
-  options_.reading.check_ltl_assertions = false;
   if (options_.reading.process && options_.reading.assertion_line) {
     throw UsageError("--process and --assertion-line cannot go together");
   }
@@ -99,7 +98,7 @@ AllocationLimit Invocation::limit_memory() const {
 ReadContext& Invocation::make_context(const ModelFiles& files, const ReadSettings& settings) {
   ReadContext& context = contexts_.emplace_back();
   context.settings = settings;
-  context.companions.assign(files.begin() + 1, files.end());
+  if (!files.empty()) context.companions.assign(files.begin() + 1, files.end());
   context.search_path = options_.search_path;
   context.poll = poll();
   return context;
@@ -108,7 +107,7 @@ ReadContext& Invocation::make_context(const ModelFiles& files, const ReadSetting
 StateSpace Invocation::list_states(const ModelFiles& files, const ReadSettings& settings) {
   ReadContext& context = make_context(files, settings);
   context.settings.wants_graph = true;
-  context.settings.check_invariant = false;
+  context.settings.check_invariant = context.settings.check_ltl_assertions = false;
   const auto compile = [this](const std::function<void()>& work) {
     const AllocationLimit limit = limit_memory();
     work();
@@ -145,7 +144,9 @@ StateSpace Invocation::list_states(const ModelFiles& files, const ReadSettings& 
 }
 
 std::unique_ptr<Stepper> Invocation::open(const ModelFiles& files, const Part& part) {
-  auto stepper = open_stepper(files.front(), make_context(files, options_.reading), part);
+  ReadContext& context = make_context(files, options_.reading);
+  context.settings.check_ltl_assertions &= part.is_checked;
+  auto stepper = open_stepper(files.front(), context, part);
   show_warnings();
   return stepper;
 }

@@ -43,6 +43,9 @@ class Invocation {
   // Work that goes past --memory throws std::bad_alloc while this lives.
   [[nodiscard]] AllocationLimit limit_memory() const;
 
+  // It lasts as long as the invocation.
+  ReadContext& make_context(const ModelFiles& files, const ReadSettings& settings);
+
   // These throw InputError, also for a model that cannot start, and Stopped.
   StateSpace list_states(const ModelFiles& files, const ReadSettings& settings);
   std::unique_ptr<Stepper> open(const ModelFiles& files, const Part& part = {});
@@ -63,7 +66,6 @@ class Invocation {
   Status finish(Status status, const Json& members = Json::object());
 
  private:
-  ReadContext& make_context(const ModelFiles& files, const ReadSettings& settings);
   void show_warnings();
 
   const cxxopts::ParseResult& parsed_;

@@ -112,7 +112,10 @@ class RecordingReader {
   void add(const Node& check, const Node& run, const Node& steps) {
     Recording recording{text_in(check, "name"), number_in(check, "assertion", kNone),
                         values_in(run, "initial"), steps_of(steps)};
-    recording.loop_start = number_in(run, "loop_start", recording.steps.size());
+    recording.loop_start = number_in(run, "loop_start", kNone);
+    if (recording.loop_start >= recording.steps.size()) {
+      refuse("\"loop_start\" must be the index of a step");
+    }
     recordings_.push_back(std::move(recording));
   }
 

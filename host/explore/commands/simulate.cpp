@@ -1,9 +1,11 @@
 // statewave simulate: steps by hand, or random walks in search of a violation.
 #include <unistd.h>
 
+#include "compiler/languages.hpp"
 #include "host/explore/commands/dialogue.hpp"
 #include "host/explore/commands/invocation.hpp"
 #include "host/explore/explore.hpp"
+#include "host/explore/stepping/watched_stepper.hpp"
 #include "host/report/report.hpp"
 #include "host/report/units.hpp"
 
@@ -25,13 +27,35 @@ class Simulator {
     options_ = {invocation_.number("seed", 0, kMost).value_or(options_.seed),
                 walks.value_or(std::isfinite(wishes.time_limit) ? ~u64{0} : options_.walks),
                 length.value_or(options_.length), wishes.check_deadlock};
-    files_ = as_model(invocation_.parsed().unmatched());
+    std::vector<std::string> words = invocation_.parsed().unmatched();
+    const auto properties = std::stable_partition(
+        words.begin(), words.end(), [](const auto& word) { return !is_property_file(word); });
+    files_ = as_model({words.begin(), properties});
     const AllocationLimit limit = invocation_.limit_memory();
-    stepper_ = invocation_.open(files_);
+    read_properties({properties, words.end()});
+    stepper_ = invocation_.open(files_, {.is_checked = is_random && !formulas_});
+    if (formulas_) stepper_ = watch(std::move(stepper_), *formulas_);
     return is_random ? hunt() : converse();
   }
 
  private:
+  // As for 'check', they take the place of the check for deadlock.
+  void read_properties(std::span<const std::string> files) {
+    constexpr const char* kReason =
+        "a walk can only watch small safety formulas in .mcl files, such as [true* . \"a\"] false";
+    if (!invocation_.options().reading.ltl.empty()) {
+      throw UsageError(fmt::format("--ltl goes with 'check': {}", kReason));
+    }
+    for (const std::string& file : files) {
+      if (!formulas_) formulas_.emplace(invocation_.make_context({}, {}));
+      formulas_->read_file(file);
+      if (!can_watch(*formulas_)) {
+        throw UsageError(fmt::format("'{}' goes with 'check': {}", file, kReason));
+      }
+      options_.check_deadlock = false;
+    }
+  }
+
   // With --json the dialogue goes to standard error, and the document has only the walk.
   Status converse() {
     Invocation::confirm_start(*stepper_, files_);
@@ -80,6 +104,18 @@ class Simulator {
     return found;
   }
 
+  // The checks that a walk can fail.
+  [[nodiscard]] std::vector<CheckResult> sought() const {
+    std::vector<CheckResult> found;
+    for (const Check& check : stepper_->checks()) {
+      if (check.trigger == Check::kFault ||
+          (check.trigger == Check::kStuck && options_.check_deadlock)) {
+        found.push_back({check.name, check.kind, Verdict::kIncomplete, {}, check.assertion});
+      }
+    }
+    return found;
+  }
+
   Status hunt() {
     std::vector<CheckResult> failures = failures_at_start();
     Hunt walks(*stepper_, options_, invocation_.poll());
@@ -96,7 +132,7 @@ class Simulator {
     }
     if (!walks.failed().empty()) invocation_.until_stopped([&] { failures = failures_of(walks); });
     if (invocation_.options().json) {
-      write_checks(failures);
+      write_checks(failures.empty() ? sought() : failures);
     } else {
       write_text(failures, walks);
     }
@@ -122,6 +158,11 @@ class Simulator {
       if (example.has_state && &check == failures.data()) write_steps(example, out_);
       out_ << printable(fmt::format("  '{}' FAILS: {}.", check.name, example.detail)) << '\n';
     }
+    if (failures.empty()) {
+      for (const CheckResult& check : sought()) {
+        out_ << printable(fmt::format("  '{}' failed on no walk.", check.name)) << '\n';
+      }
+    }
     out_ << fmt::format("{} of {} in all, from seed {}{}\n", counted(walks.walks(), "walk"),
                         counted(walks.steps(), "step"), options_.seed,
                         failures.empty() ? ", found no violation. That proves nothing." : ".");
@@ -131,6 +172,7 @@ class Simulator {
   std::ostream& out_;
   HuntOptions options_;
   ModelFiles files_;
+  std::optional<logic::Specification> formulas_;
   std::unique_ptr<Stepper> stepper_;
 };
 
@@ -141,14 +183,15 @@ int statewave::run_simulate(std::span<const char* const> arguments, const Consol
   cxxopts::Options options(
       "statewave simulate",
       "Steps through a model in the terminal, or hunts for violations by random walks.\n");
-  options.custom_help("FILE [GUIDE] [OPTION...]");
+  options.custom_help("FILE [GUIDE] [SAFETY.mcl...] [OPTION...]");
   const auto text = [] { return cxxopts::value<std::string>(); };
   auto add = options.add_options();
   add("random", "Walk at random until a check fails");
   add("seed", "The same seed gives the same walks (default: 1)", text(), "N");
   add("walks", "How many (default: 1000, or until the time limit)", text(), "N");
   add("steps", "The longest walk (default: 1000)", text(), "N");
-  borrow_options(options, "", {"no-deadlock", "no-invariant", "goal"});
+  borrow_options(options, "", {"no-deadlock", "no-invariant", "no-ltl", "goal"});
+  add("ltl", "Refused: only 'check' decides LTL", text(), "FORMULA");
   explore::add_model_options(options);
   return explore::invoke(
       std::move(options),

@@ -30,6 +30,17 @@ const csp::Node& subject_of(const csp::Script& script, const Source& source,
                                    part.assertion.value_or(0)));
 }
 
+void warn_of_assertions(const csp::Script& script, const Source& source, ReadContext& context) {
+  if (script.assertions.empty()) return;
+  const std::optional<u64> line = context.settings.assertion_line;
+  const auto named = std::ranges::find_if(script.assertions, [&](const csp::Assertion& assertion) {
+    return assertion.place.source->path() == source.path() && assertion.place.line_number() == line;
+  });
+  const Place& place = (named != script.assertions.end() ? *named : script.assertions[0]).place;
+  context.warn(*place.source, place.begin,
+               "walks only look for a deadlock of one process; 'check' decides the assertions");
+}
+
 // Tables are faster and take no memory for a state, but those of a large leaf are never whole.
 std::unique_ptr<Stepper> open_script(const Source& source, ReadContext& context, const Part& part) {
   const ReadSettings& settings = context.settings;
@@ -41,6 +52,7 @@ std::unique_ptr<Stepper> open_script(const Source& source, ReadContext& context,
           ? csp::load(source, context, is_asserted ? nullptr : &named)
           : csp::load_main(source, context, "--process or --assertion-line names another");
   const csp::Script& script = interpreter->script();
+  if (part.is_checked) warn_of_assertions(script, source, context);
   const process::Term start = interpreter->term_of(
       is_asserted ? subject_of(script, source, settings, part) : *script.queries.back());
   const std::shared_ptr<process::Terms> terms(interpreter, &interpreter->terms());
@@ -111,6 +123,10 @@ std::unique_ptr<Stepper> open_stepper(const std::filesystem::path& path, ReadCon
   }
   if (is_script(path)) return open_script(context.read(path), context, part);
   Network network = compile_file(path, context);
+  for (const auto& [name, place] : network.ltl_assertions) {
+    context.warn(*place.source, place.begin,
+                 fmt::format("walks leave out {}; 'check' decides it", name));
+  }
   if (!network.evaluator) return step_tables(std::move(network));
   return step_evaluator(std::move(network), !context.companions.empty(), context.poll);
 }

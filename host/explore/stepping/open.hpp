@@ -12,6 +12,7 @@ bool is_machine(const std::filesystem::path& path);
 struct Part {
   std::optional<u32> assertion;          // Of a script: the process of the one in this place.
   std::optional<std::string> component;  // Of a behaviour protocol.
+  bool is_checked = false;  // Then a warning names the assertions that no stepper checks.
 };
 
 // The stepper keeps a reference to the context. Throws InputError.

@@ -17,7 +17,7 @@ struct Recording {
   std::optional<u32> assertion;
   std::optional<Assignments> initial;
   std::vector<Step> steps;
-  std::optional<u64> loop_start;  // At most the number of steps.
+  std::optional<u64> loop_start;  // The index of a step.
 
   // Whether it tells of states, and so has left out no hidden step.
   [[nodiscard]] bool is_exact() const;
