@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.common import Command, Failure, timed
+from bench.common import Command, Failure, Run, timed
 from datasets.formats import murphi_text, promela_text
 from datasets.system import System
 
@@ -46,6 +46,22 @@ def build_spin(system: System, states: int, folder: Path) -> Verifier:
         folder,
         r"(\d+) states, stored",
     )
+
+
+def build_spin_ltl(system: System, states: int, formula: str, fair: bool, folder: Path) -> Command:
+    """Its nested depth-first search, with room for a path through every state."""
+    (folder / "model.pml").write_text(promela_text(system, fair) + f"ltl claim {{ {formula} }}\n")
+    options = ["-DNOREDUCE", "-DNOBOUNDCHECK", "-DNFAIR=6", "-DMEMLIM=20000"]
+    _build(folder, ["spin", "-o2", "-a", "model.pml"], [*COMPILE, *options, "-o", "pan", "pan.c"])
+    sizes = [f"-w{states.bit_length() + 2}", f"-m{4 * states}"]
+    return [folder / "pan", "-a", "-n", *sizes, *(["-f"] if fair else [])]
+
+
+def spin_holds(run: Run) -> bool:
+    errors = re.search(r"errors: (\d+)", run.output)
+    if not errors or re.search("depth too small|out of memory|MEMLIM bound", run.output):
+        raise Failure(f"SPIN gave no answer:\n{run.output[-600:]}")
+    return errors[1] == "0"
 
 
 def build_rumur(system: System, states: int, threads: int, folder: Path) -> Verifier:

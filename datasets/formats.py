@@ -64,17 +64,21 @@ def _effect(changes: list[Change], becomes: str) -> str:
     return "; ".join(f"{c.variable} {becomes} {c.after}" for c in changes if c.after is not None)
 
 
-def promela_text(system: System) -> str:
+def promela_text(system: System, processes: bool = False) -> str:
     """One process with one d_step a move, so that SPIN stores no other state.
 
-    SPIN is quicker with bytes than with bit fields.
+    SPIN is quicker with bytes than with bit fields. Its fairness is to processes, so with
+    `processes` the moves whose first change is to the same variable make one.
     """
     variables = "".join(f"byte {name} = {system.initial.get(name, 0)};\n" for name in system.sizes)
-    moves = "".join(
-        f"  :: d_step {{ {_guard(changes, '==', ' || ', ' && ')} -> {_effect(changes, '=')} }}\n"
-        for changes in system.moves.values()
+    loops: dict[str, str] = {}
+    for changes in system.moves.values():
+        name = f"{changes[0].variable}_moves" if processes else "moves"
+        step = f"{_guard(changes, '==', ' || ', ' && ')} -> {_effect(changes, '=')}"
+        loops[name] = loops.get(name, "") + f"  :: d_step {{ {step} }}\n"
+    return variables + "".join(
+        f"active proctype {name}() {{\n  do\n{moves}  od\n}}\n" for name, moves in loops.items()
     )
-    return f"{variables}active proctype moves() {{\n  do\n{moves}  od\n}}\n"
 
 
 def murphi_text(system: System) -> str:

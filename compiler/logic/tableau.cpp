@@ -6,9 +6,10 @@ namespace statewave::logic {
 
 Tableau::Tableau(const Ltl& ltl, std::function<void(u64)> spend)
     : ltl_(ltl), spend_(std::move(spend)), mark_of_(ltl.terms.size()) {
+  u32 untils = 0;
   for (u32 number = 0; number < ltl.terms.size(); ++number) {
     const Ltl::Term& term = ltl.terms[number];
-    if (term.kind == Ltl::Term::kUntil) marks_ |= mark_of_[number] = marks_ + 1;
+    if (term.kind == Ltl::Term::kUntil) mark_of_[number] = u64{1} << untils++;
     if (term.kind == Ltl::Term::kYesterday) remembered_.push_back(term.left);
     if (term.kind == Ltl::Term::kSince) remembered_.push_back(2 * number);
   }

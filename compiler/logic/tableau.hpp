@@ -26,8 +26,6 @@ class Tableau {
   // `spend` is told of the bytes that are taken. It may throw, also to stop long work.
   Tableau(const Ltl& ltl, std::function<void(u64)> spend);
 
-  [[nodiscard]] u64 marks() const { return marks_; }
-
   // `atoms` has a bit for each that is true.
   std::vector<Step> steps(u32 mode, u64 atoms);
 
@@ -63,7 +61,6 @@ class Tableau {
   const Ltl& ltl_;
   std::function<void(u64)> spend_;
   std::vector<u64> mark_of_;  // By term.
-  u64 marks_ = 0;
   std::vector<Formula> remembered_;
   std::map<Set, u32> numbers_;
   std::vector<const Set*> modes_;

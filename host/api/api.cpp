@@ -88,8 +88,9 @@ Model& Model::operator=(Model&& other) noexcept = default;
 Model::~Model() = default;
 
 Model load(const std::filesystem::path& file, const LoadOptions& options) try {
+  u32 guides = 0;
   for (const std::filesystem::path& companion : options.companions) {
-    require(goes_with(file, companion) && options.companions.size() == 1,
+    require(is_property_file(companion) || (goes_with(file, companion) && ++guides == 1),
             "load: these companions cannot go with the model");
   }
   auto loaded = std::make_unique<Model::Loaded>();

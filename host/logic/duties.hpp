@@ -16,7 +16,7 @@ class Duties {
       : nodes_(nodes), world_(nodes.world()), actions_(is_fair ? world_.labels().size() : 0) {}
 
   void begin(u32 node) {
-    postponed_ = ~u64{0};
+    postponed_ = nodes_.product().marks();
     for (const u32 action : std::exchange(owed_, {})) actions_[action].is_owed = false;
     if (actions_.empty()) return;
     for (const Graph::Edge edge : edges_of(node)) {

@@ -105,6 +105,7 @@ const std::vector<Product::Step>& LetterProduct::look_up(Row& row, u32 kind) {
         &steps_.emplace_back(find_steps(row.situation, kinds_[kind].first, kinds_[kind].second));
     loan_.add(kBytesPerEntry * (1 + steps_.back().size()));
     for (const Step& step : steps_.back()) {
+      marks_ |= step.postponed;
       mode_steps_.try_emplace({row.situation.mode, step.mode}, step.postponed).first->second &=
           step.postponed;
     }

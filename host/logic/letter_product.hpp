@@ -32,6 +32,7 @@ class LetterProduct : public Product {
 
   bool enter(Node node) final;
   std::span<const Step> steps(Graph::Edge edge) final;
+  [[nodiscard]] u64 marks() const final { return marks_; }
   [[nodiscard]] std::vector<bool> repeating_modes() const final;
 
  protected:
@@ -76,6 +77,7 @@ class LetterProduct : public Product {
   std::deque<std::map<u64, Row>> rows_;
   std::deque<std::vector<Step>> steps_;
   std::map<std::pair<u32, u32>, u64> mode_steps_;  // What all steps between two modes postpone.
+  u64 marks_ = 0;
 
   u32 state_ = 0;
   Letter letter_;

@@ -29,6 +29,9 @@ class Product {
   // Along an edge of the present node. They last until the next call.
   virtual std::span<const Step> steps(Graph::Edge edge) = 0;
 
+  // The bits that the steps so far postpone.
+  [[nodiscard]] virtual u64 marks() const = 0;
+
   // For each mode so far: false if no loop that is sought can pass it, by the steps so far.
   [[nodiscard]] virtual std::vector<bool> repeating_modes() const = 0;
 };

@@ -16,6 +16,7 @@ class Unfolding final : public Product {
 
   bool enter(Node node) override;
   std::span<const Step> steps(Graph::Edge edge) override;
+  [[nodiscard]] u64 marks() const override { return 1; }
   [[nodiscard]] std::vector<bool> repeating_modes() const override;
 
   // Where the present node is a goal.

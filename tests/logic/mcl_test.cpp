@@ -234,14 +234,14 @@ TEST_F(MuCalculus, ShowsATraceOrALasso) {
   EXPECT_EQ(judge(graph, R"([true* . "b"] <true* . "a"> true)"), "fails a b");
   EXPECT_EQ(judge(graph, "mu X . X"), "fails");
   EXPECT_EQ(judge(graph, "true"), "holds");
-  EXPECT_EQ(judge("0a0 0b1 1a0", R"(<"a"* . "b"> @)"), "holds (b a)");
+  EXPECT_EQ(judge("0a0 0b1 1a0", R"(<"a"* . "b"> @)"), "holds a (b a)");
 }
 
 TEST_F(MuCalculus, ReadsLibrariesAndMacros) {
   folder.write("mine.mcl", "macro TWICE (A) = (A) . (A) end_macro");
   EXPECT_EQ(judge("0a1 1a2", "library mine.mcl end_library (* é *) [TWICE (\"a\")] false"), "fails a a");
   EXPECT_EQ(judge("0a1 1b0", "library standard.mcl end_library FAIRLY (\"b\") and NEVER (\"b\")"), "holds");
-  EXPECT_EQ(judge("0f(x+)1", R"(<'f(.' # "+)"> true)"), "holds f(x+)");
+  EXPECT_EQ(judge("0f(x+)1", R"x(<'f(.' # "+)"> true)x"), "holds f(x+)");
 }
 
 TEST_F(MuCalculus, RefusesWithAPlace) {
