@@ -62,7 +62,7 @@ class Bench(LanguageBench):
     def our_run(self, case: Case) -> Run:
         flags = [f"--no-{check}" for check in CHECKS if check not in case.checks]
         flags += [f"--{name}={value}" for name, value in case.bounds.items()]
-        run = self.ours(case.machine, *flags)
+        run = self.ours(case.machine, "--no-ltl", *flags)
         result = run.json()
         if not result["complete"]:
             raise Failure(f"{case.entry['id']} was not explored to its end")
