@@ -71,7 +71,7 @@ TEST_F(Scenarios, AgreeWithANaiveListOnRandomGraphs) {
     toy.edges.push_back({seed % toy.size, "s", 0});
     toy.edges.push_back({toy.size - 1, "e", seed % toy.size});
     SCOPED_TRACE(toy.aut());
-    const unsigned loops = seed % 3;
+    const unsigned loops = seed % 7 == 0 ? 8 : seed % 3;
     const bool is_filtered = seed % 4 == 0;
     std::vector<Words> expected = NaiveScenarios(toy, loops, 8).found;
     std::erase_if(expected, [&](const Words& events) {
@@ -119,6 +119,14 @@ TEST_F(Scenarios, AreCountedPastSixtyFourBits) {
     P(n) = n > 0 & toss?x -> P(n - 1)
     MAIN = P(100))");
   EXPECT_EQ(call({"scenarios", coins, "--count"}).out, "1267650600228229401496703205376\n");
+}
+
+TEST_F(Scenarios, AreCountedByLengthWhereLoopsAreNoBound) {
+  const std::string coin =
+      folder.write("coin.aut", "des (0, 3, 2)\n(0, heads, 0)\n(0, tails, 0)\n(0, stop, 1)");
+  EXPECT_EQ(
+      call({"scenarios", coin, "--to=stop", "--loops=130", "--max-events=130", "--count"}).out,
+      "1361129467683753853853498429727072845823\n");
 }
 
 TEST_F(Scenarios, ThatAreCutShortAreIncomplete) {

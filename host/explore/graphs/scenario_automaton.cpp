@@ -118,16 +118,16 @@ u32 ScenarioAutomaton::point_of(std::vector<u32> states) {
     for (const u32 state : states) least = std::min(least, by_state[state]);
     return least;
   };
-  Point& point = points_.emplace_back(Point{least_of(stages_)});
+  points_.push_back({least_of(stages_)});
   for (const std::vector<u32>& by_state : distances_) {
-    point.least_events.push_back(least_of(by_state));
+    least_events_.push_back(least_of(by_state));
   }
   return number;
 }
 
 std::span<ScenarioAutomaton::Branch> ScenarioAutomaton::branches(u32 point) {
-  std::optional<std::vector<Branch>>& known = points_[point].branches;
-  if (known) return *known;
+  Point& known = points_[point];
+  if (known.has_branches) return known.branches;
   std::vector<Branch> found;
   for (const u32 state : sets_[point]) {
     pulse_.beat();
@@ -143,7 +143,9 @@ std::span<ScenarioAutomaton::Branch> ScenarioAutomaton::branches(u32 point) {
   }
   std::ranges::sort(found, {},
                     [this](const Branch& branch) -> auto& { return labels_[branch.label]; });
-  return known.emplace(std::move(found));
+  known.branches.assign(found.begin(), found.end());
+  known.has_branches = true;
+  return known.branches;
 }
 
 u32 ScenarioAutomaton::follow(u32 point, Branch& branch) {
@@ -159,7 +161,7 @@ u32 ScenarioAutomaton::follow(u32 point, Branch& branch) {
 }
 
 u32 ScenarioAutomaton::least_events(u32 point, u32 missing) const {
-  const std::vector<u32>& least = points_[point].least_events;
+  const u32* least = &least_events_[point * distances_.size()];
   u32 most = least[0];
   for (; missing != 0; missing &= missing - 1) {
     most = std::max(most, least[1 + static_cast<u32>(std::countr_zero(missing))]);

@@ -58,8 +58,8 @@ class ScenarioAutomaton {
  private:
   struct Point {
     u32 stage = kNone;
-    std::vector<u32> least_events;  // As for `distances_`.
-    std::optional<std::vector<Branch>> branches;
+    bool has_branches = false;
+    std::vector<Branch> branches;
   };
 
   using Seeds = std::vector<std::pair<u32, u32>>;  // A distance and a state.
@@ -84,6 +84,7 @@ class ScenarioAutomaton {
   std::vector<u32> least_by_label_;  // All kNone between calls.
   Lists sets_;
   std::deque<Point> points_;
+  std::vector<u32> least_events_;  // For each point, one for each of `distances_`.
 };
 
 // Shorter ones first, and those of one length in the order of their events. `see` gets the labels,

@@ -61,6 +61,13 @@ class ScenarioPath {
     return !labels_.empty() && automaton_.least_events(last.point, last.missing) == 0;
   }
 
+  // Whether enough events are left for the bound on loops to rule out a scenario at that point.
+  [[nodiscard]] bool may_run_out(u32 point) const {
+    const Selection& selection = automaton_.selection();
+    const u64 returns = u64{selection.loops} + 2 - times_[point];
+    return labels_.size() + returns + automaton_.least_events(point, 0) <= selection.most_events;
+  }
+
   [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
   [[nodiscard]] const std::vector<u32>& labels() const { return labels_; }
 
@@ -89,14 +96,15 @@ void add_digits(std::vector<u32>& sum, std::span<const u32> more) {
 // All that decides how a path can go on. False if that is too much to be worth remembering.
 bool describe_future(const ScenarioAutomaton& automaton, const ScenarioPath& path,
                      std::vector<u32>& key) {
-  constexpr std::size_t kLongestKey = 128;
+  constexpr std::ptrdiff_t kLongestPast = 128;
   const auto& visits = path.visits();
   const u32 stage = automaton.stage(visits.back().point);
-  key.clear();
-  for (auto visit = visits.rbegin();
-       visit != visits.rend() && automaton.stage(visit->point) == stage; ++visit) {
-    if (key.size() == kLongestKey) return false;
-    key.push_back(visit->point);
+  const bool bounds_loops = automaton.selection().loops < automaton.selection().most_events;
+  key.assign(1, visits.back().point);
+  for (auto visit = visits.rbegin() + 1;
+       bounds_loops && visit != visits.rend() && automaton.stage(visit->point) == stage; ++visit) {
+    if (visit - visits.rbegin() == kLongestPast) return false;
+    if (path.may_run_out(visit->point)) key.push_back(visit->point);
   }
   std::sort(key.begin() + 1, key.end());
   key.push_back(visits.back().missing);
