@@ -20,15 +20,16 @@ class Replaying : public ::testing::Test {
     return reply.json().at("traces").at(0);
   }
 
-  // Each trace must replay, and must not with one step more. Returns the checks that have one.
-  std::vector<nlohmann::json> replay_counterexamples(const Words& model, const Words& more = {}) {
+  // Each trace and witness must replay, and must not with one step more. Returns their checks.
+  std::vector<nlohmann::json> replay_results(const Words& model, const Words& more = {}) {
     const Reply result = call(Words{"check", "--json", "--keep-going"} + model + more);
     std::vector<nlohmann::json> traced;
     const nlohmann::json document = result.json();
     for (nlohmann::json check : document["checks"]) {
-      if (!check.contains("trace")) continue;
-      const std::size_t steps = traced.emplace_back(check)["trace"].size();
-      check["trace"].push_back({{"label", "nonsense"}});
+      const char* run = check.contains("witness") ? "witness" : "trace";
+      if (!check.contains(run)) continue;
+      const std::size_t steps = traced.emplace_back(check)[run].size();
+      check[run].push_back({{"label", "nonsense"}});
       const nlohmann::json spoiled = outcome(model, check.dump());
       EXPECT_EQ(spoiled["verdict"], "fail");
       EXPECT_EQ(spoiled["steps"], steps);
@@ -44,25 +45,30 @@ class Replaying : public ::testing::Test {
   Words door{folder.write("door.aut",
                           "des (0, 4, 4)\n(0, open, 1)\n(1, i, 2)\n"
                           "(2, close, 0)\n(2, \"lock !1\", 3)\n")};
+  std::vector<Words> in_each_language{door,
+                                      {example("networks/link/link.exp")},
+                                      {example("protocols/cash-machine.bp")},
+                                      {example("b/store.mch"), example("b/store.csp")},
+                                      {example("csp/lock.csp")}};
 };
 
 TEST_F(Replaying, TakesTheCounterexamplesOfProtocols) {
-  EXPECT_FALSE(replay_counterexamples({example("protocols/cash-machine-fault.bp")}).empty());
-  EXPECT_EQ(replay_counterexamples({example("protocols/retry-for-ever.bp")}).at(0)["kind"],
+  EXPECT_FALSE(replay_results({example("protocols/cash-machine-fault.bp")}).empty());
+  EXPECT_EQ(replay_results({example("protocols/retry-for-ever.bp")}).at(0)["kind"],
             "infinite-activity");
 }
 
 TEST_F(Replaying, TakesTheCounterexamplesOfMachines) {
-  EXPECT_EQ(replay_counterexamples(queue).at(0)["kind"], "invariant");
+  EXPECT_EQ(replay_results(queue).at(0)["kind"], "invariant");
   const std::string store = example("b/store.mch");
   const std::string guide = folder.write("crash.csp", "MAIN = crash?R -> crash?S -> STOP;;");
-  EXPECT_FALSE(replay_counterexamples({store}).empty());
-  EXPECT_FALSE(replay_counterexamples({store, guide}).empty());
+  EXPECT_FALSE(replay_results({store}).empty());
+  EXPECT_FALSE(replay_results({store, guide}).empty());
 }
 
 TEST_F(Replaying, TakesTheCounterexamplesOfNetworks) {
-  EXPECT_EQ(replay_counterexamples(door).size(), 1U);
-  EXPECT_EQ(replay_counterexamples({example("networks/philosophers/table.exp")}).size(), 1U);
+  EXPECT_EQ(replay_results(door).size(), 1U);
+  EXPECT_EQ(replay_results({example("networks/philosophers/table.exp")}).size(), 1U);
 }
 
 TEST_F(Replaying, TakesTheCounterexampleOfEachAssertion) {
@@ -77,21 +83,29 @@ TEST_F(Replaying, TakesTheCounterexampleOfEachAssertion) {
     assert a -> b -> STOP [] a -> c -> STOP :[deterministic]
     assert a -> STOP [T= (a -> SKIP ||| b -> SKIP) \ {b}
     assert Count(1) [T= Count(0))");
-  const std::vector<nlohmann::json> checks = replay_counterexamples({script});
+  const std::vector<nlohmann::json> checks = replay_results({script});
   ASSERT_EQ(checks.size(), 7U);
   EXPECT_TRUE(checks[1].contains("loop_start"));
-  EXPECT_TRUE(replay_counterexamples({example("csp/lock.csp")}).back().contains("loop_start"));
+  EXPECT_TRUE(replay_results({example("csp/lock.csp")}).back().contains("loop_start"));
 }
 
 TEST_F(Replaying, TakesTheLassosOfPropertiesInEachLanguage) {
   const Words endless{folder.write("ends.mcl", "[true] -|")};
-  for (const Words& model :
-       {door, Words{example("networks/link/link.exp")}, Words{example("protocols/cash-machine.bp")},
-        Words{example("b/store.mch"), example("b/store.csp")}, Words{example("csp/lock.csp")}}) {
-    EXPECT_TRUE(replay_counterexamples(model, endless).at(0).contains("loop_start")) << model[0];
-    EXPECT_TRUE(replay_counterexamples(model, {"--ltl=F deadlock"}).at(0).contains("loop_start"));
-    EXPECT_EQ(replay_counterexamples(model, {folder.write("f.mcl", "[true . true] false")}).size(),
+  for (const Words& model : in_each_language) {
+    EXPECT_TRUE(replay_results(model, endless).at(0).contains("loop_start")) << model[0];
+    EXPECT_TRUE(replay_results(model, {"--ltl=F deadlock"}).at(0).contains("loop_start"));
+    EXPECT_EQ(replay_results(model, {folder.write("f.mcl", "[true . true] false")}).size(),
               1U);
+  }
+}
+
+TEST_F(Replaying, TakesTheWitnessesOfPropertiesInEachLanguage) {
+  const Words possibilities{folder.write("three.mcl", "<true . true . true> true"),
+                            folder.write("two.props", "sometimes * then *")};
+  for (const Words& model : in_each_language) {
+    const std::vector<nlohmann::json> checks = replay_results(model, possibilities);
+    ASSERT_EQ(checks.size(), 2U) << model[0];
+    for (const nlohmann::json& check : checks) EXPECT_GE(check.at("witness").size(), 2U);
   }
 }
 
@@ -106,7 +120,7 @@ TEST_F(Replaying, WantsTheLoopOfALassoToGoOn) {
 }
 
 TEST_F(Replaying, ComparesValuesUnlessAskedNotTo) {
-  nlohmann::json check = replay_counterexamples(queue).at(0);
+  nlohmann::json check = replay_results(queue).at(0);
   EXPECT_THAT(outcome(queue, check.dump())["ends_in"].get<Words>(), ElementsAre("invariant"));
   check["trace"][0]["changes"]["free"] = "7";
   EXPECT_EQ(outcome(queue, check.dump())["detail"], "it leads to free = 1, where the trace has 7");

@@ -108,11 +108,10 @@ class RecordingReader {
     return steps;
   }
 
-  // `run` has what goes with the steps, and `check` says what they are of.
-  void add(const Node& check, const Node& run, const Node& steps) {
+  void add(const Node& check, const Node& steps) {
     Recording recording{text_in(check, "name"), number_in(check, "assertion", kNone),
-                        values_in(run, "initial"), steps_of(steps)};
-    recording.loop_start = number_in(run, "loop_start", kNone);
+                        values_in(check, "initial"), steps_of(steps)};
+    recording.loop_start = number_in(check, "loop_start", kNone);
     if (recording.loop_start >= recording.steps.size()) {
       refuse("\"loop_start\" must be the index of a step");
     }
@@ -120,10 +119,8 @@ class RecordingReader {
   }
 
   void add_traces_of(const Node& check) {
-    if (const Node* trace = member(check, "trace")) add(check, check, *trace);
-    if (const Node* witness = member(check, "witness")) {
-      const Node* trace = member(*witness, "trace");
-      add(check, trace != nullptr ? *witness : check, trace != nullptr ? *trace : *witness);
+    for (const char* name : {"trace", "witness"}) {
+      if (const Node* steps = member(check, name)) add(check, *steps);
     }
   }
 
