@@ -72,7 +72,9 @@ class Bench(Harness):
     def spin_seconds(self, response: Response) -> float:
         folder = self.scratch / str(PHILOSOPHERS)
         system = FAMILIES[PHILOSOPHERS.family].build(PHILOSOPHERS.size)
-        command = build_spin_ltl(system, PHILOSOPHERS.states, response.claim, response.fair, folder)
+        # It stops at a counterexample, so large tables would only cost it their allocation.
+        states = PHILOSOPHERS.states if response.holds else 100_000
+        command = build_spin_ltl(system, states, response.claim, response.fair, folder)
         run = timed(command, folder)
         if spin_holds(run) != response.holds:
             raise Failure(f"SPIN disagrees about the response that {response.name}")

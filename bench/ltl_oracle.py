@@ -59,7 +59,7 @@ def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
     flags = [word for formula in formulas for word in ("-ltlformula", formula)]
     with copied(machine) as copy:
         run = timed([prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags], copy.parent)
-    found = re.findall(r"Formula (TRUE|FALSE)\.", run.output, re.M)
+    found = re.findall(r"Formula (TRUE|FALSE)\.", run.output)
     if len(found) != len(formulas):
         raise Failure(f"ProB did not decide every formula for {machine}: {run.errors[-600:]}")
     return ["pass" if word == "TRUE" else "fail" for word in found]

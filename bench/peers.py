@@ -49,7 +49,7 @@ def build_spin(system: System, states: int, folder: Path) -> Verifier:
 
 
 def build_spin_ltl(system: System, states: int, formula: str, fair: bool, folder: Path) -> Command:
-    """Its nested depth-first search, with room for a path through every state."""
+    """Its nested depth-first search, with room for a path through this many states."""
     (folder / "model.pml").write_text(promela_text(system, fair) + f"ltl claim {{ {formula} }}\n")
     options = ["-DNOREDUCE", "-DNOBOUNDCHECK", "-DNFAIR=6", "-DMEMLIM=20000"]
     _build(folder, ["spin", "-o2", "-a", "model.pml"], [*COMPILE, *options, "-o", "pan", "pan.c"])
@@ -59,9 +59,11 @@ def build_spin_ltl(system: System, states: int, formula: str, fair: bool, folder
 
 def spin_holds(run: Run) -> bool:
     errors = re.search(r"errors: (\d+)", run.output)
+    if errors and errors[1] != "0":
+        return False
     if not errors or re.search("depth too small|out of memory|MEMLIM bound", run.output):
         raise Failure(f"SPIN gave no answer:\n{run.output[-600:]}")
-    return errors[1] == "0"
+    return True
 
 
 def build_rumur(system: System, states: int, threads: int, folder: Path) -> Verifier:

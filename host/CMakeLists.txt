@@ -25,6 +25,7 @@ add_sources(statewave_host
   report/progress.cpp
   report/text.cpp
   report/units.cpp
+  search/expansion.cpp
   search/folded_states.cpp
   search/journal.cpp
   search/local_engine.cpp

@@ -35,7 +35,8 @@ Network compile(const Source& source, ReadContext& context) {
   network.slots = compiled->store.describe_slots();
   network.initial_states = std::move(start.states);
   network.observer = make_observer(model, compiled->store, context);
-  if (context.settings.check_ltl_assertions) network.ltl_assertions = list_ltl_assertions(model);
+  if (context.settings.check_ltl_assertions)
+    network.ltl_assertions = list_ltl_assertions(model, context);
   network.evaluator = make_evaluator(std::move(compiled));
   return network;
 }

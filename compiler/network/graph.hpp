@@ -21,8 +21,8 @@ struct Graph {
   std::vector<Edge> edges;
 
   [[nodiscard]] u32 states() const { return static_cast<u32>(first.size() - 1); }
-  [[nodiscard]] std::span<const Edge> from(u32 state) const {
-    return std::span(edges).subspan(first[state], first[state + 1] - first[state]);
+  [[nodiscard, gnu::always_inline]] std::span<const Edge> from(u32 state) const {
+    return {edges.data() + first[state], edges.data() + first[state + 1]};
   }
 
   // Makes a state of the edges that were added since the last, sorted and without repeats.

@@ -46,13 +46,14 @@ Truth World::evaluate(const Observer::Predicate& predicate) {
     }
   };
   u32 bits = 0;
-  for (const u32 slot : predicate.slots) bits += states_.width_of(slot);
+  std::vector<std::pair<u32, u32>> widths;
+  for (const u32 slot : predicate.slots)
+    bits += widths.emplace_back(slot, states_.width_of(slot)).second;
   std::vector<Value> listed(bits <= kMostListedBits ? 1U << bits : 0);
   std::unordered_map<u64, Value> hashed;
   const auto recall = [&](u32 state) {
     u64 key = 0;
-    for (const u32 slot : predicate.slots)
-      key = key << states_.width_of(slot) | states_.value_of(state, slot);
+    for (const auto& [slot, width] : widths) key = key << width | states_.value_of(state, slot);
     if (hashed.size() == kMostRemembered) hashed.clear();
     Value& value = listed.empty() ? hashed[key] : listed[key];
     if (value == kUnknown) value = ask(state);

@@ -1,13 +1,12 @@
 #include "host/search/state_graph.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "compiler/logic/vocabulary.hpp"
-#include "host/search/state_index.hpp"
+#include "host/search/expansion.hpp"
 
 namespace statewave {
 namespace {
@@ -18,63 +17,6 @@ constexpr u64 kBatchPieces = 128;
 // With the copies that reversing and minimising make.
 constexpr u64 kBytesPerState = 28;
 constexpr u64 kBytesPerEdge = 24;
-
-// The edges of some states.
-struct alignas(64) GraphPiece {
-  std::vector<Graph::Edge> edges;
-  std::vector<u64> ends;
-  std::exception_ptr error;
-};
-
-struct OneWordWorkspace {
-  std::span<const u64> from;
-  std::array<u64, 1> to{};
-
-  [[nodiscard]] static u32 words() { return 1; }
-  [[nodiscard]] u64 source(u32 /*word*/) const { return from[0]; }
-  u64& target(u32 /*word*/) { return to[0]; }
-  void reset_target() { to[0] = from[0]; }
-};
-
-struct Expansion {
-  TableView tables;
-  bool has_trees;
-  u32 words;
-  std::optional<u32> only_label;
-  const StateIndex& index;
-
-  // All successors are listed before any is looked up, so that their cells are in the cache.
-  template <class Workspace>
-  void fill(GraphPiece& piece, std::span<const u64> states) const {
-    piece.edges.clear();
-    piece.ends.clear();
-    std::vector<u64> targets;
-    targets.reserve(piece.edges.capacity() * words);
-    Workspace space;
-    const auto add = [&](u32 label) {
-      if (only_label && label != *only_label) return true;
-      piece.edges.push_back({label, 0});
-      for (const u64 word : space.to) targets.push_back(word);
-      index.prefetch(space.to);
-      return true;
-    };
-    for (; !states.empty(); states = states.subspan(words)) {
-      space.from = states.first(words);
-      if (!has_trees) {
-        for_each_successor(tables, space, add);
-      } else if (!for_each_leaf(tables, space,
-                                [&](Leaf leaf) { return leaf.for_each_move(space, add); })) {
-        throw std::logic_error("a state lacks a row that was supplied");
-      }
-      piece.ends.push_back(piece.edges.size());
-    }
-    const u64* target = targets.data();
-    for (Graph::Edge& edge : piece.edges) {
-      edge.target = index.number_of({target, space.words()});
-      target += words;
-    }
-  }
-};
 
 }  // namespace
 
@@ -133,7 +75,15 @@ Graph StateGraph::find_edges(std::optional<u32> only_label) {
   allowance_.take(states * sizeof(u64) + (only_label ? 0 : transitions_ * sizeof(Graph::Edge)));
   reserve_huge(graph.first, states + 1);
   if (!only_label) reserve_huge(graph.edges, transitions_);
-  std::vector<GraphPiece> pieces(kBatchPieces);
+  // While a batch is expanded, one thread appends the batch before it.
+  std::vector<GraphPiece> pieces;
+  std::vector<GraphPiece> filled;
+  const auto append = [&] {
+    for (const GraphPiece& piece : filled) {
+      for (const u64 end : piece.ends) graph.first.push_back(graph.edges.size() + end);
+      graph.edges.insert(graph.edges.end(), piece.edges.begin(), piece.edges.end());
+    }
+  };
   std::vector<u64> words;
   for (u64 begin = 0; begin < states; begin += kBatchPieces * kPieceStates) {
     poll_();
@@ -143,28 +93,26 @@ Graph StateGraph::find_edges(std::optional<u32> only_label) {
     const Expansion expansion{
         (supplier_ != nullptr ? supplier_->tables_for(engine_, words) : model_.tables).view(),
         supplier_ != nullptr, layout_.words, only_label, index};
-    const Range used{0, (count + kPieceStates - 1) / kPieceStates};
-    pool_.run(used, 2, [&](unsigned /*thread*/, Range range) {
-      for (u64 i = range.begin; i < range.end; ++i) try {
-          const auto part = std::span(words).subspan(
-              i * kPieceStates * layout_.words,
-              std::min(kPieceStates, count - i * kPieceStates) * layout_.words);
-          if (layout_.words == 1) {
-            expansion.fill<OneWordWorkspace>(pieces[i], part);
-          } else {
-            expansion.fill<PlainWorkspace>(pieces[i], part);
-          }
-        } catch (...) {
-          pieces[i].error = std::current_exception();
-        }
+    pieces.resize((count + kPieceStates - 1) / kPieceStates);
+    pool_.run({0, pieces.size() + 1}, 2, [&](unsigned /*thread*/, Range range) {
+      if (range.begin == 0) append();
+      for (u64 i = std::max<u64>(range.begin, 1) - 1; i + 1 < range.end; ++i) {
+        const u64 size = std::min(kPieceStates, count - i * kPieceStates);
+        expansion.fill(pieces[i], std::span(words).subspan(i * kPieceStates * layout_.words,
+                                                           size * layout_.words));
+      }
     });
-    for (const GraphPiece& piece : std::span(pieces).first(used.end)) {
+    u64 more = 0;
+    for (const GraphPiece& piece : pieces) {
       if (piece.error) std::rethrow_exception(piece.error);
-      if (only_label) allowance_.take(piece.edges.size() * kBytesPerEdge);
-      for (const u64 end : piece.ends) graph.first.push_back(graph.edges.size() + end);
-      graph.edges.insert(graph.edges.end(), piece.edges.begin(), piece.edges.end());
+      more += piece.edges.size();
     }
+    if (only_label) allowance_.take(more * kBytesPerEdge);
+    if (graph.edges.size() + more > graph.edges.capacity())  // So that `append` cannot throw.
+      graph.edges.reserve(std::max(graph.edges.size() + more, 2 * graph.edges.size()));
+    pieces.swap(filled);
   }
+  append();
   return graph;
 }
 

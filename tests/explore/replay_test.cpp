@@ -94,8 +94,7 @@ TEST_F(Replaying, TakesTheLassosOfPropertiesInEachLanguage) {
   for (const Words& model : in_each_language) {
     EXPECT_TRUE(replay_results(model, endless).at(0).contains("loop_start")) << model[0];
     EXPECT_TRUE(replay_results(model, {"--ltl=F deadlock"}).at(0).contains("loop_start"));
-    EXPECT_EQ(replay_results(model, {folder.write("f.mcl", "[true . true] false")}).size(),
-              1U);
+    EXPECT_EQ(replay_results(model, {folder.write("f.mcl", "[true . true] false")}).size(), 1U);
   }
 }
 

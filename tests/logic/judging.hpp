@@ -39,7 +39,8 @@ struct LetterGraph {
     for (u32 state = 0; state < states; ++state) {
       if (state + 1 < states) graph.arcs[state].push_back({dice.one_of(labels), state + 1});
       for (u32 left = dice.below(3); left != 0; --left) {
-        const u32 target = std::clamp(state + dice.below(reach + 3), reach, reach + states - 1) - reach;
+        const u32 target =
+            std::clamp(state + dice.below(reach + 3), reach, reach + states - 1) - reach;
         graph.arcs[state].push_back({dice.one_of(labels), target});
       }
     }
@@ -49,7 +50,8 @@ struct LetterGraph {
   [[nodiscard]] std::string text() const {
     std::string lines;
     for (u32 state = 0; state < arcs.size(); ++state) {
-      for (const Arc& arc : arcs[state]) lines += fmt::format("({}, {}, {})\n", state, arc.label, arc.target);
+      for (const Arc& arc : arcs[state])
+        lines += fmt::format("({}, {}, {})\n", state, arc.label, arc.target);
     }
     return fmt::format("des (0, {}, {})\n{}", std::ranges::count(lines, '\n'), arcs.size(), lines);
   }
@@ -60,7 +62,8 @@ inline std::string aut_of(std::string_view arcs) {
   std::string lines;
   std::istringstream words{std::string(arcs)};
   for (std::string word; words >> word;) {
-    lines += fmt::format("({}, \"{}\", {})\n", word.front(), word.substr(1, word.size() - 2), word.back());
+    lines += fmt::format("({}, \"{}\", {})\n", word.front(), word.substr(1, word.size() - 2),
+                         word.back());
   }
   return fmt::format("des (0, {}, 10)\n{}", std::ranges::count(lines, '\n'), lines);
 }
@@ -79,9 +82,12 @@ class Judging : public ::testing::Test {
       if (name == "--ltl") context.settings.ltl.push_back(text);
       if (name != "--ltl") context.companions.emplace_back(folder.write(name, text));
     }
-    const std::vector<Task> tasks = plan_tasks(folder.write(inputs[0].first, inputs[0].second), context);
+    const std::vector<Task> tasks =
+        plan_tasks(folder.write(inputs[0].first, inputs[0].second), context);
     return run_tasks(tasks, {[](const std::function<void()>& work) { work(); },
-                             [&](const Model& model, SearchNumber /*number*/) { return search(model, options); }});
+                             [&](const Model& model, SearchNumber /*number*/) {
+                               return search(model, options);
+                             }});
   }
 
   // Of the last property: "holds", "vacuous", "fails", or its trace with any loop in brackets.
@@ -90,11 +96,14 @@ class Judging : public ::testing::Test {
     if (check.verdict == Verdict::kIncomplete) return "undecided";
     if (check.is_vacuous) return "vacuous";
     std::string text = check.verdict == Verdict::kPass ? "holds" : "fails";
-    const Counterexample shown = check.counterexample.value_or(check.witness.value_or(Counterexample()));
-    for (std::size_t i = 0; i < shown.steps.size(); ++i) text += (shown.loop_start == i ? " (" : " ") + shown.steps[i].label;
+    const Counterexample shown =
+        check.counterexample.value_or(check.witness.value_or(Counterexample()));
+    for (std::size_t i = 0; i < shown.steps.size(); ++i)
+      text += (shown.loop_start == i ? " (" : " ") + shown.steps[i].label;
     return shown.loop_start ? text + ")" : text;
   } catch (const InputError& error) {
-    return fmt::format("{}:{}: {}", error.diagnostic().line, error.diagnostic().column, error.what());
+    return fmt::format("{}:{}: {}", error.diagnostic().line, error.diagnostic().column,
+                       error.what());
   }
 
   Folder folder;

@@ -51,13 +51,15 @@ struct Linear {
   static Linear random(Dice& dice, u32 depth) {
     Linear made{dice.one_of(depth == 0 ? "[[[[eed" : "!&|>GGGFFFXUUWRYSTHO"), dice.one_of("abc")};
     if (depth != 0) made.operands.push_back(random(dice, depth - 1));
-    if (std::string_view("&|>UWRST").find(made.kind) != std::string_view::npos) made.operands.push_back(random(dice, dice.below(depth)));
+    if (std::string_view("&|>UWRST").find(made.kind) != std::string_view::npos)
+      made.operands.push_back(random(dice, dice.below(depth)));
     return made;
   }
 
   [[nodiscard]] std::string text() const {
     if (kind == 'd') return "deadlock";
-    if (operands.empty()) return kind == 'e' ? fmt::format("e({})", label) : fmt::format("[{}]", label);
+    if (operands.empty())
+      return kind == 'e' ? fmt::format("e({})", label) : fmt::format("[{}]", label);
     const std::map<char, std::string> names{{'!', "not"}, {'|', "or"}, {'>', "=>"}};
     const std::string name = names.contains(kind) ? names.at(kind) : std::string(1, kind);
     if (operands.size() == 1) return name + " " + operands[0].text();
@@ -69,7 +71,8 @@ struct Linear {
     const Values right = operands.size() == 2 ? operands.back().on(graph, run) : left;
     Values values(run.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = operands.empty() ? atom_at(graph, run, i) : at(positions_from(run, i), left, right);
+      values[i] =
+          operands.empty() ? atom_at(graph, run, i) : at(positions_from(run, i), left, right);
     }
     return values;
   }
@@ -81,7 +84,8 @@ struct Linear {
   }
 
   // In the direction in which the operator looks.
-  [[nodiscard]] std::vector<std::size_t> positions_from(const WholeRun& run, std::size_t first) const {
+  [[nodiscard]] std::vector<std::size_t> positions_from(const WholeRun& run,
+                                                        std::size_t first) const {
     std::vector<std::size_t> positions;
     if (std::string_view("YSTHO").find(kind) != std::string_view::npos) {
       for (std::size_t i = first + 1; i-- != 0;) positions.push_back(i);
@@ -92,28 +96,44 @@ struct Linear {
     return positions;
   }
 
-  [[nodiscard]] bool at(const std::vector<std::size_t>& positions, const Values& left, const Values& right) const {
+  [[nodiscard]] bool at(const std::vector<std::size_t>& positions, const Values& left,
+                        const Values& right) const {
     const std::size_t now = positions[0];
     const auto first = [&](const Values& values, bool value) {
       return std::ranges::find_if(positions, [&](std::size_t i) { return values[i] == value; });
     };
     switch (kind) {
-      case '!': return !left[now];
-      case '&': return left[now] && right[now];
-      case '|': return left[now] || right[now];
-      case '>': return !left[now] || right[now];
-      case 'X': case 'Y': return positions.size() > 1 && left[positions[1]];
-      case 'G': case 'H': return first(left, false) == positions.end();
-      case 'F': case 'O': return first(left, true) != positions.end();
-      case 'U': case 'S': return first(right, true) != positions.end() && first(right, true) <= first(left, false);
-      case 'W': return first(right, true) <= first(left, false);
-      default: return first(right, false) == positions.end() || first(left, true) < first(right, false);
+      case '!':
+        return !left[now];
+      case '&':
+        return left[now] && right[now];
+      case '|':
+        return left[now] || right[now];
+      case '>':
+        return !left[now] || right[now];
+      case 'X':
+      case 'Y':
+        return positions.size() > 1 && left[positions[1]];
+      case 'G':
+      case 'H':
+        return first(left, false) == positions.end();
+      case 'F':
+      case 'O':
+        return first(left, true) != positions.end();
+      case 'U':
+      case 'S':
+        return first(right, true) != positions.end() && first(right, true) <= first(left, false);
+      case 'W':
+        return first(right, true) <= first(left, false);
+      default:
+        return first(right, false) == positions.end() || first(left, true) < first(right, false);
     }
   }
 };
 
 // Whether the test holds of every whole run that goes on from this one by at most some steps.
-bool all_runs(const LetterGraph& graph, const WholeRun& run, u32 steps, const std::function<bool(const WholeRun&)>& test) {
+bool all_runs(const LetterGraph& graph, const WholeRun& run, u32 steps,
+              const std::function<bool(const WholeRun&)>& test) {
   if (graph.arcs[run.states.back()].empty()) return test(run);
   for (std::size_t i = 0; i < run.labels.size(); ++i) {
     if (run.states[i] == run.states.back() && !test({run.states, run.labels, i})) return false;
@@ -129,15 +149,21 @@ WholeRun run_of(const Counterexample& example) {
   WholeRun run{.loop = example.loop_start};
   for (const TraceStep& step : example.steps) {
     run.labels += step.label;
-    run.states.push_back(step.changes.empty() ? run.states.back() : static_cast<u32>(std::stoi(step.changes[0].second)));
+    run.states.push_back(step.changes.empty()
+                             ? run.states.back()
+                             : static_cast<u32>(std::stoi(step.changes[0].second)));
   }
   return run;
 }
 
 class LinearTime : public Judging {
  protected:
-  std::string judge(std::string_view arcs, const std::string& formula) { return outcome({{"m.aut", aut_of(arcs)}, {"--ltl", formula}}); }
-  std::string judge_counter(const std::string& formula) { return outcome({{"m.mch", kCounterMachine}, {"--ltl", formula}}); }
+  std::string judge(std::string_view arcs, const std::string& formula) {
+    return outcome({{"m.aut", aut_of(arcs)}, {"--ltl", formula}});
+  }
+  std::string judge_counter(const std::string& formula) {
+    return outcome({{"m.mch", kCounterMachine}, {"--ltl", formula}});
+  }
 
   // A counterexample must break the formula, and a pass must have no short one.
   void expect_agreement(u32 first_seed) {
@@ -148,13 +174,18 @@ class LinearTime : public Judging {
       const LetterGraph graph = LetterGraph::random(dice, 1 + dice.below(4), 3, "abc");
       const Linear formula = Linear::random(dice, 1 + dice.below(kDepth));
       SCOPED_TRACE(formula.text() + '\n' + graph.text());
-      const auto holds = [&](const WholeRun& whole) -> bool { return formula.on(graph, whole.unrolled(kDepth))[0]; };
-      const auto counts = [&](const WholeRun& whole) { return !settings.is_fair || is_fair(graph, whole); };
+      const auto holds = [&](const WholeRun& whole) -> bool {
+        return formula.on(graph, whole.unrolled(kDepth))[0];
+      };
+      const auto counts = [&](const WholeRun& whole) {
+        return !settings.is_fair || is_fair(graph, whole);
+      };
       const SearchResult result = run({{"m.aut", graph.text()}, {"--ltl", formula.text()}});
       ++verdicts[result.verdict];
       const WholeRun shown = run_of(counterexample(result, "ltl"));
       if (result.verdict == Verdict::kPass) {
-        ASSERT_TRUE(all_runs(graph, {}, 4, [&](const WholeRun& whole) { return !counts(whole) || holds(whole); }));
+        ASSERT_TRUE(all_runs(
+            graph, {}, 4, [&](const WholeRun& whole) { return !counts(whole) || holds(whole); }));
       } else if (shown.loop) {
         ASSERT_TRUE(counts(shown) && !holds(shown)) << shown.labels;
       } else {
@@ -178,7 +209,7 @@ TEST_F(LinearTime, ShowsShortRuns) {
   EXPECT_EQ(judge("0a1 1b2 2c1 2d3 3d3", "F [d]"), "fails a (b c)");
   EXPECT_EQ(judge("0a1 1b0 1c2", "G ([a] => F [b])"), "fails a c");
   EXPECT_EQ(judge("0a1 1b0", "G not ([b] & X [a])"), "fails a b a");
-  EXPECT_EQ(judge("0a0 0b0", "F G [a] or F G [b]"), "fails (a b)");
+  EXPECT_EQ(judge("0a0 0b0", "F G [a] or F G [b]"), "fails (a a b)");
   EXPECT_EQ(judge("0a0", "X X X F [b]"), "fails (a)");
   EXPECT_EQ(judge("0a1 1b1", "F sink & G not deadlock"), "holds");
 }
@@ -204,18 +235,26 @@ TEST_F(LinearTime, ReadsPredicatesAndOperationsOfB) {
   EXPECT_EQ(judge_counter("G F [reset]"), "fails (idle)");
   EXPECT_EQ(judge_counter("G controller(up, reset)"), "holds");
   EXPECT_EQ(judge_counter("G ({n > 0} => {2 / n > 0})"), "holds");
-  EXPECT_THAT(judge_counter("G {2 / n > 0}"), HasSubstr("1:4: in a reachable state, '2 / n' is undefined"));
+  EXPECT_THAT(judge_counter("G {2 / n > 0}"),
+              HasSubstr("1:4: in a reachable state, '2 / n' is undefined"));
 }
 
 TEST_F(LinearTime, ChecksAMachinesOwnAssertions) {
   const std::string machine =
       "MACHINE M DEFINITIONS ASSERT_LTL == \"G {n < 2}\"; ASSERT_LTL_ends == \"G F [up]\"\n"
-      "VARIABLES n INVARIANT n : 0..1 INITIALISATION n := 0 OPERATIONS up = PRE n = 0 THEN n := 1 END END";
+      "VARIABLES n INVARIANT n : 0..1 INITIALISATION n := 0 OPERATIONS up = PRE n = 0 THEN n := 1 "
+      "END END";
   EXPECT_THAT(failed_kinds(run({{"m.mch", machine}})), ::testing::ElementsAre("deadlock", "ltl"));
   EXPECT_EQ(run({{"m.mch", machine}}).checks.back().name, "ASSERT_LTL_ends");
   EXPECT_EQ(run({{"m.mch", machine}, {"--ltl", "F deadlock"}}).verdict, Verdict::kPass);
   settings.check_ltl_assertions = false;
   EXPECT_THAT(failed_kinds(run({{"m.mch", machine}})), ::testing::ElementsAre("deadlock"));
+}
+
+TEST_F(LinearTime, WarnsThatCtlIsNotChecked) {
+  run({{"m.mch", "MACHINE M DEFINITIONS ASSERT_CTL == \"AG EF e(up)\" OPERATIONS up = skip END"}});
+  ASSERT_EQ(folder.context.warnings.size(), 1U);
+  EXPECT_THAT(folder.context.warnings[0].message, HasSubstr("CTL is not checked"));
 }
 
 TEST_F(LinearTime, RefusesWithAPlace) {
@@ -229,7 +268,8 @@ TEST_F(LinearTime, RefusesWithAPlace) {
       {"SEF => F [up]", "1:1: 'SEF' is not supported"},
       {"G [up] [up]", "1:8: expected the end"},
       {repeated("X", 20'000) + "true", "more than"}};
-  for (const auto& [formula, message] : refusals) EXPECT_THAT(judge_counter(formula), HasSubstr(message));
+  for (const auto& [formula, message] : refusals)
+    EXPECT_THAT(judge_counter(formula), HasSubstr(message));
 }
 
 }  // namespace

@@ -45,7 +45,8 @@ class MuFormulas {
 
   Formula safety() {
     const Path path = regular(3);
-    return {"[" + path.text + "] false", [this, path] { return complement(path.before(all(true))); }};
+    return {"[" + path.text + "] false",
+            [this, path] { return complement(path.before(all(true))); }};
   }
 
  private:
@@ -74,7 +75,8 @@ class MuFormulas {
 
   [[nodiscard]] States iterate(bool start, const Transformer& step) const {
     for (States states = all(start);;) {
-      if (const States before = std::exchange(states, step(states)); before == states) return states;
+      if (const States before = std::exchange(states, step(states)); before == states)
+        return states;
     }
   }
 
@@ -88,14 +90,17 @@ class MuFormulas {
       if (kind < 2) return kind == 0 ? first == second : !first || second;
       return kind % 2 == 0 ? first && second : first || second;
     };
-    return {fmt::format("({} {} {})", left.text, name, right.text), [=] { return combine(left.meaning(), right.meaning(), apply); }};
+    return {fmt::format("({} {} {})", left.text, name, right.text),
+            [=] { return combine(left.meaning(), right.meaning(), apply); }};
   }
 
   Formula modality(u32 depth, const std::vector<u32>& variables, bool is_box) {
     const Path path = regular(dice_.below(3));
     const Formula rest = state(depth - 1, variables);
-    if (!is_box) return {"<" + path.text + "> " + rest.text, [=] { return path.before(rest.meaning()); }};
-    return {"[" + path.text + "] " + rest.text, [=] { return complement(path.before(complement(rest.meaning()))); }};
+    if (!is_box)
+      return {"<" + path.text + "> " + rest.text, [=] { return path.before(rest.meaning()); }};
+    return {"[" + path.text + "] " + rest.text,
+            [=] { return complement(path.before(complement(rest.meaning()))); }};
   }
 
   Formula fixed_point(u32 depth, std::vector<u32> variables) {
@@ -111,9 +116,14 @@ class MuFormulas {
   }
 
   Path action() {
-    const std::pair<const char*, std::string_view> actions[] = {
-        {"true", "abci"}, {"\"a\"", "a"}, {"\"b\"", "b"}, {"not \"a\"", "bci"}, {"'[bc]'", "bc"},
-        {"tau", "i"}, {"(\"c\" or \"i\")", "ci"}, {"(not \"c\" and '.*')", "abi"}};
+    const std::pair<const char*, std::string_view> actions[] = {{"true", "abci"},
+                                                                {"\"a\"", "a"},
+                                                                {"\"b\"", "b"},
+                                                                {"not \"a\"", "bci"},
+                                                                {"'[bc]'", "bc"},
+                                                                {"tau", "i"},
+                                                                {"(\"c\" or \"i\")", "ci"},
+                                                                {"(not \"c\" and '.*')", "abi"}};
     const auto& chosen = actions[dice_.below(std::size(actions))];
     return {chosen.first, [this, labels = chosen.second](const States& targets) {
               States sources = all(false);
@@ -138,7 +148,9 @@ class MuFormulas {
               }};
     }
     return {fmt::format("({}){}", first.text, kind), [=, this](const States& targets) {
-              const auto or_once = [&](const States& more) { return combine(targets, first.before(more), std::logical_or()); };
+              const auto or_once = [&](const States& more) {
+                return combine(targets, first.before(more), std::logical_or());
+              };
               if (kind == '?') return or_once(targets);
               return kind == '*' ? iterate(false, or_once) : first.before(iterate(false, or_once));
             }};
@@ -160,14 +172,16 @@ class MuCalculus : public Judging {
     std::map<bool, u32> verdicts;
     for (u32 seed = 0; seed < seeds; ++seed) {
       Dice dice(seed);
-      const LetterGraph graph = LetterGraph::random(dice, 1 + dice.below(most_states), 3, "aaabbci");
+      const LetterGraph graph =
+          LetterGraph::random(dice, 1 + dice.below(most_states), 3, "aaabbci");
       MuFormulas formulas(dice, graph);
       const MuFormulas::Formula formula = formulas.state(1 + dice.below(4));
       const std::string found = outcome({{"m.aut", graph.text()}, {"f.mcl", formula.text}});
       if (found.find("alternation-free") != std::string::npos) continue;
       const bool holds = formula.meaning()[0];
       ++verdicts[holds];
-      ASSERT_THAT(found, StartsWith(holds ? "holds" : "fails")) << formula.text << '\n' << graph.text();
+      ASSERT_THAT(found, StartsWith(holds ? "holds" : "fails")) << formula.text << '\n'
+                                                                << graph.text();
     }
     EXPECT_GT(std::min(verdicts[true], verdicts[false]), seeds / 4);
   }
@@ -187,10 +201,14 @@ TEST_F(MuCalculus, SettlesWhatSweepsLeave) {
   for (const bool has_exit : {false, true}) {
     LetterGraph graph{std::vector<std::vector<LetterGraph::Arc>>(kLength + 1)};
     for (u32 state = 1; state <= kLength; ++state) graph.arcs[0].push_back({'a', state});
-    for (u32 state = 1; state < kLength; ++state) graph.arcs[state * 131 % 301].push_back({'b', (state + 1) * 131 % 301});
+    for (u32 state = 1; state < kLength; ++state)
+      graph.arcs[state * 131 % 301].push_back({'b', (state + 1) * 131 % 301});
     graph.arcs[kLength * 131 % 301].push_back({has_exit ? 'c' : 'b', has_exit ? 0U : 131U});
-    for (const char* formula : {R"(["a"] <"b"* . "c"> true)", R"(["a"] mu X . ["b"] X)", R"(not <"a"> nu X . <"b"> X)"}) {
-      EXPECT_THAT(outcome({{"m.aut", graph.text()}, {"f.mcl", formula}}), StartsWith(has_exit ? "holds" : "fails")) << formula;
+    for (const char* formula :
+         {R"(["a"] <"b"* . "c"> true)", R"(["a"] mu X . ["b"] X)", R"(not <"a"> nu X . <"b"> X)"}) {
+      EXPECT_THAT(outcome({{"m.aut", graph.text()}, {"f.mcl", formula}}),
+                  StartsWith(has_exit ? "holds" : "fails"))
+          << formula;
     }
   }
 }
@@ -203,8 +221,10 @@ TEST_F(MuCalculus, AMonitorFindsTracesAsShortAsTheGraphDoes) {
     MuFormulas formulas(dice, graph);
     const MuFormulas::Formula formula = formulas.safety();
     SCOPED_TRACE(formula.text + '\n' + graph.text());
-    const SearchResult watched = run({{"m.aut", graph.text()}, {"f.mcl", formula.text}}, on_cpu(2, seed % 2 == 0));
-    const SearchResult solved = run({{"m.aut", graph.text()}, {"f.mcl", formula.text}, {"--ltl", "true"}});
+    const SearchResult watched =
+        run({{"m.aut", graph.text()}, {"f.mcl", formula.text}}, on_cpu(2, seed % 2 == 0));
+    const SearchResult solved =
+        run({{"m.aut", graph.text()}, {"f.mcl", formula.text}, {"--ltl", "true"}});
     ASSERT_EQ(watched.verdict, formula.meaning()[0] ? Verdict::kPass : Verdict::kFail);
     ASSERT_EQ(solved.verdict, watched.verdict);
     const std::size_t length = counterexample(watched, "formula").steps.size();
@@ -215,12 +235,15 @@ TEST_F(MuCalculus, AMonitorFindsTracesAsShortAsTheGraphDoes) {
 }
 
 TEST_F(MuCalculus, ASafetyFormulaStopsTheWave) {
-  const std::string machine = "MACHINE M VARIABLES n INVARIANT n : NATURAL INITIALISATION n := 0\n"
+  const std::string machine =
+      "MACHINE M VARIABLES n INVARIANT n : NATURAL INITIALISATION n := 0\n"
       "OPERATIONS up = n := n + 1; ring = PRE n = 2 THEN skip END END";
   SearchOptions options = on_cpu();
   options.keep_going = false;
-  const SearchResult result = run({{"m.mch", machine}, {"f.mcl", R"([true* . "ring" . "up"] false)"}}, options);
-  EXPECT_THAT(labels_of(counterexample(result, "formula")), ::testing::ElementsAre("up", "up", "ring", "up"));
+  const SearchResult result =
+      run({{"m.mch", machine}, {"f.mcl", R"([true* . "ring" . "up"] false)"}}, options);
+  EXPECT_THAT(labels_of(counterexample(result, "formula")),
+              ::testing::ElementsAre("up", "up", "ring", "up"));
   EXPECT_EQ(counterexample(result, "formula").initial, (Assignments{{"n", "0"}}));
 }
 
@@ -239,8 +262,10 @@ TEST_F(MuCalculus, ShowsATraceOrALasso) {
 
 TEST_F(MuCalculus, ReadsLibrariesAndMacros) {
   folder.write("mine.mcl", "macro TWICE (A) = (A) . (A) end_macro");
-  EXPECT_EQ(judge("0a1 1a2", "library mine.mcl end_library (* é *) [TWICE (\"a\")] false"), "fails a a");
-  EXPECT_EQ(judge("0a1 1b0", "library standard.mcl end_library FAIRLY (\"b\") and NEVER (\"b\")"), "holds");
+  EXPECT_EQ(judge("0a1 1a2", "library mine.mcl end_library (* é *) [TWICE (\"a\")] false"),
+            "fails a a");
+  EXPECT_EQ(judge("0a1 1b0", "library standard.mcl end_library FAIRLY (\"b\") and NEVER (\"b\")"),
+            "holds");
   EXPECT_EQ(judge("0f(x+)1", R"x(<'f(.' # "+)"> true)x"), "holds f(x+)");
 }
 
@@ -255,7 +280,8 @@ TEST_F(MuCalculus, RefusesWithAPlace) {
       {"macro M (A) = M (A) M (A) end_macro M (true)", "1:"},
       {repeated("(", 100'000), "1:"},
       {repeated("<true> ", 100'000) + "true", "1:"}};
-  for (const auto& [formula, message] : refusals) EXPECT_THAT(judge("0a0", formula), HasSubstr(message));
+  for (const auto& [formula, message] : refusals)
+    EXPECT_THAT(judge("0a0", formula), HasSubstr(message));
 }
 
 TEST_F(MuCalculus, WarnsOfAnActionThatNothingMatches) {

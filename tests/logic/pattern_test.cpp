@@ -9,8 +9,12 @@ using ::testing::HasSubstr;
 
 class Patterns : public Judging {
  protected:
-  std::string judge(std::string_view arcs, const std::string& text) { return outcome({{"m.aut", aut_of(arcs)}, {"p.props", text}}); }
-  std::string judge_counter(const std::string& text) { return outcome({{"m.mch", kCounterMachine}, {"p.props", text}}); }
+  std::string judge(std::string_view arcs, const std::string& text) {
+    return outcome({{"m.aut", aut_of(arcs)}, {"p.props", text}});
+  }
+  std::string judge_counter(const std::string& text) {
+    return outcome({{"m.mch", kCounterMachine}, {"p.props", text}});
+  }
 
   // Each of $0 to $3 becomes a choice of events. N is a next step that need not come.
   void expect_same_verdicts(const std::string& pattern, const std::string& formula) {
@@ -24,19 +28,24 @@ class Patterns : public Judging {
         const char first = dice.one_of("abcd");
         const char second = dice.below(3) == 0 ? dice.one_of("abcd") : first;
         replace(texts[0], name, fmt::format("{} or {}", first, second));
-        replace(texts[1], name, is_ltl ? fmt::format("([{}] or [{}])", first, second) : fmt::format("'[{}{}]'", first, second));
+        replace(texts[1], name,
+                is_ltl ? fmt::format("([{}] or [{}])", first, second)
+                       : fmt::format("'[{}{}]'", first, second));
       }
       replace(texts[1], "N", "not X not");
       settings.is_fair = seed % 3 == 0;
-      const SearchResult result = run({{"m.aut", graph.text()}, {"p.props", texts[0]}, {is_ltl ? "--ltl" : "f.mcl", texts[1]}});
-      ASSERT_EQ(result.checks.at(0).verdict, result.checks.at(1).verdict) << texts[0] << '\n' << graph.text();
+      const SearchResult result = run(
+          {{"m.aut", graph.text()}, {"p.props", texts[0]}, {is_ltl ? "--ltl" : "f.mcl", texts[1]}});
+      ASSERT_EQ(result.checks.at(0).verdict, result.checks.at(1).verdict) << texts[0] << '\n'
+                                                                          << graph.text();
       verdicts.insert(result.verdict);
     }
     EXPECT_EQ(verdicts.size(), 2U) << pattern;
   }
 
   static void replace(std::string& text, std::string_view name, const std::string& value) {
-    for (std::size_t at = 0; (at = text.find(name)) != std::string::npos;) text.replace(at, name.size(), value);
+    for (std::size_t at = 0; (at = text.find(name)) != std::string::npos;)
+      text.replace(at, name.size(), value);
   }
 };
 
@@ -55,7 +64,8 @@ TEST_F(Patterns, MeanTheirFormulasGlobally) {
 TEST_F(Patterns, MeanTheirFormulasInSequences) {
   expect_same_verdicts("never $0 then $1 then later $2", "G not ($0 & X ($1 & X F $2))");
   expect_same_verdicts("$0 then $1 leads to $2 then $3", "G (($0 & X $1) => X X F ($2 & X $3))");
-  expect_same_verdicts("right after $0 comes $1 then not ($2)", "G ($0 => X ($1 & X (not $2 & not deadlock)))");
+  expect_same_verdicts("right after $0 comes $1 then not ($2)",
+                       "G ($0 => X ($1 & X (not $2 & not deadlock)))");
 }
 
 TEST_F(Patterns, MeanTheirFormulasInScopes) {
@@ -65,11 +75,13 @@ TEST_F(Patterns, MeanTheirFormulasInScopes) {
   expect_same_verdicts("between $2 and $3, never $0", "G ($2 => N (F $3 => (not $0 U $3)))");
   expect_same_verdicts("between $2 and $3, eventually $0", "G ($2 => N (F $3 => (not $3 U $0)))");
   expect_same_verdicts("after $2, eventually $0 until $3", "G ($2 => X (not $3 U $0))");
-  expect_same_verdicts("after $2, $0 leads to $1 until $3", "G ($2 => N (($0 => X (not $3 U $1)) W $3))");
+  expect_same_verdicts("after $2, $0 leads to $1 until $3",
+                       "G ($2 => N (($0 => X (not $3 U $1)) W $3))");
   expect_same_verdicts("before $3, $0 leads to $1", "F $3 => (($0 => X (not $3 U $1)) U $3)");
   expect_same_verdicts("after $2, $0 precedes $1 until $3", "G ($2 => N (not $1 W ($0 or $3)))");
   expect_same_verdicts("after $2, $0 is reachable until $3", "[true* . $2] <(not $3)* . $0> true");
-  expect_same_verdicts("after $2, $0 stays reachable until $3", "[true* . $2 . (not $3)*] <(not $3)* . $0> true");
+  expect_same_verdicts("after $2, $0 stays reachable until $3",
+                       "[true* . $2 . (not $3)*] <(not $3)* . $0> true");
 }
 
 TEST_F(Patterns, ShareVariablesBetweenEvents) {
@@ -81,7 +93,8 @@ TEST_F(Patterns, ShareVariablesBetweenEvents) {
   EXPECT_EQ(judge(graph, "for each n in (1, 2), sometimes req(n)"), "holds req(1,x1)");
   EXPECT_EQ(judge(graph, "for each n in (1, 2), sometimes ack(n)"), "fails");
   EXPECT_EQ(judge("0get.1.21 1get.3.32", "never get(n, n)"), "fails get.1.2 get.3.3");
-  EXPECT_THAT(judge("0go(x)0", "never go(x)"), HasSubstr("could be a variable or the model's value"));
+  EXPECT_THAT(judge("0go(x)0", "never go(x)"),
+              HasSubstr("could be a variable or the model's value"));
   EXPECT_EQ(judge("0go(x)0", "never go(\"x\")"), "fails go(x)");
 }
 
@@ -98,14 +111,17 @@ TEST_F(Patterns, ReadTheStateOfAMachine) {
   EXPECT_EQ(judge_counter("never reset(s) where {last /= s}"), "holds");
   EXPECT_EQ(judge_counter("{n = 2} leads to reset"), "fails up(left) up(left) (idle)");
   EXPECT_EQ(judge_counter("{n = 0} stays reachable"), "holds");
-  EXPECT_EQ(judge_counter("for each s in {Side}, sometimes reset(s)"), "holds up(left) up(left) reset-->left");
+  EXPECT_EQ(judge_counter("for each s in {Side}, sometimes reset(s)"),
+            "holds up(left) up(left) reset-->left");
   EXPECT_EQ(judge_counter("after up, always {2 / n > 0} until reset"), "holds");
   EXPECT_THAT(judge_counter("never up where {2 / n = 5}"), HasSubstr("is undefined"));
 }
 
 TEST_F(Patterns, WarnWhenTheyHoldForWantOfATrigger) {
   const char* graph = "0a1 1b1 2c2";
-  for (const char* text : {"c leads to a", "after b, a leads to c", "after c, never a", "before c, never a", "between b and a, never b", "a precedes c", "after c, a stays reachable"}) {
+  for (const char* text :
+       {"c leads to a", "after b, a leads to c", "after c, never a", "before c, never a",
+        "between b and a, never b", "a precedes c", "after c, a stays reachable"}) {
     EXPECT_EQ(judge(graph, text), "vacuous") << text;
     EXPECT_THAT(folder.context.warnings.at(0).message, HasSubstr("holds only because"));
   }
@@ -115,7 +131,9 @@ TEST_F(Patterns, WarnWhenTheyHoldForWantOfATrigger) {
 }
 
 TEST_F(Patterns, AreTheSameInAFileAsUsersSaveIt) {
-  const SearchResult result = run({{"m.aut", aut_of("0a1 1b0")}, {"p.props", "\xEF\xBB\xBF// Café\r\nfirst:\ta leads\r\n\tto b\r\n/* é */ never b"}});
+  const SearchResult result =
+      run({{"m.aut", aut_of("0a1 1b0")},
+           {"p.props", "\xEF\xBB\xBF// Café\r\nfirst:\ta leads\r\n\tto b\r\n/* é */ never b"}});
   ASSERT_EQ(result.checks.size(), 2U);
   EXPECT_EQ(result.checks[0].name, "first");
   EXPECT_EQ(result.checks[0].verdict, Verdict::kPass);

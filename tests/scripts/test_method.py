@@ -19,10 +19,10 @@ class MethodTest(ScratchTest):
         result.write_text(run.output)
         checks = {check["name"]: check for check in run.json()["checks"]}
         self.assertTrue(run.json()["complete"])
-        for name, check in checks.items():
-            if "trace" in check or "witness" in check:
-                replay = timed([PROGRAM, "replay", *files, result, "--check", name])
-                self.assertEqual(replay.status, 0, name + replay.output + replay.errors)
+        shown = [name for name, check in checks.items() if "trace" in check or "witness" in check]
+        replay = timed([PROGRAM, "replay", *files, result, "--json"])
+        self.assertEqual(replay.status, 0, replay.output + replay.errors)
+        self.assertEqual([trace["name"] for trace in replay.json()["traces"]], shown)
         return checks
 
     def expect_failures(self, checks, lengths, unlisted=()):

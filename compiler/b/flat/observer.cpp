@@ -123,7 +123,13 @@ std::shared_ptr<Observer> make_observer(Model& model, const Store& store, ReadCo
   return std::make_shared<MachineObserver>(model, store, context);
 }
 
-std::vector<std::pair<std::string, Place>> list_ltl_assertions(const Model& model) {
+std::vector<std::pair<std::string, Place>> list_ltl_assertions(const Model& model,
+                                                               ReadContext& context) {
+  for (const Definition* definition : model.main->definitions.starting_with("ASSERT_CTL")) {
+    const Place& place = definition->name.place;
+    context.warn(*place.source, place.begin,
+                 "CTL is not checked; state this in LTL or as a pattern");
+  }
   std::vector<std::pair<std::string, Place>> found;
   for (const Definition* definition : model.main->definitions.starting_with("ASSERT_LTL")) {
     const Word& word = definition->body.front();

@@ -10,6 +10,7 @@ namespace statewave::b {
 std::shared_ptr<Observer> make_observer(Model& model, const Store& store, ReadContext& context);
 
 // The ASSERT_LTL definitions of the main machine, in its order, without their quotes.
-std::vector<std::pair<std::string, Place>> list_ltl_assertions(const Model& model);
+std::vector<std::pair<std::string, Place>> list_ltl_assertions(const Model& model,
+                                                               ReadContext& context);
 
 }  // namespace statewave::b
