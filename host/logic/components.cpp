@@ -43,6 +43,9 @@ bool Components::descend(Visit& visit) {
     return false;
   }
   const std::span<const Graph::Edge> edges = nodes_.world().graph().from(node.state);
+  for (const Graph::Edge edge : edges.subspan(visit.next_edge)) {
+    nodes_.prefetch_number({edge.target, node.mode});
+  }
   for (; visit.next_edge < edges.size(); ++visit.next_edge) {
     const Graph::Edge edge = edges[visit.next_edge];
     for (const Product::Step& step : product.steps(edge)) {
@@ -87,6 +90,7 @@ void Components::close(const Visit& visit) {
 bool Components::has_sought_loop(u32 root, std::size_t first_member) {
   duties_.begin(root);
   for (std::size_t i = first_member; i < waiting_.size() && !duties_.are_done(); ++i) {
+    nodes_.prefetch([&](u32 ahead) { return waiting_[std::min(i + ahead, waiting_.size() - 1)]; });
     duties_.visit(waiting_[i]);
     nodes_.any_hop(waiting_[i], [&](const Hop& hop) {
       if (duties_.is_helped_by(hop) && are_together(root, hop.target)) duties_.take(hop);

@@ -27,16 +27,10 @@ u32 Nodes::append(Node node, u32 parent) {
 }
 
 bool Nodes::expand_next() {
-  constexpr u32 kAhead = 6;
   world_.tick();
   const Graph& graph = world_.graph();
   const u32 number = expanded_++;
-  if (number + 2 * kAhead < size_) {
-    __builtin_prefetch(&graph.first[(*this)[number + 2 * kAhead].state]);
-    const Graph::Edge* edges = graph.from((*this)[number + kAhead].state).data();
-    __builtin_prefetch(edges);
-    __builtin_prefetch(edges + 8);
-  }
+  prefetch([&](u32 ahead) { return std::min(number + ahead, size_ - 1); });
   const Node node = (*this)[number];
   if (product_.enter(node)) return true;
   for (const Graph::Edge edge : graph.from(node.state)) {

@@ -37,6 +37,23 @@ class Nodes {
     return (*by_mode_[node.mode][node.state / kPageStates])[node.state % kPageStates] - 1;
   }
 
+  [[gnu::always_inline]] void prefetch_number(Node node) const {
+    const Page* page = by_mode_[node.mode][node.state / kPageStates].get();
+    if (page != nullptr) __builtin_prefetch(&(*page)[node.state % kPageStates]);
+  }
+
+  // For a loop over nodes. The function gives the one that comes so many later, or the last.
+  template <class Later>
+  [[gnu::always_inline]] void prefetch(Later later) const {
+    constexpr u32 kAhead = 6;
+    const Graph& graph = world_.graph();
+    __builtin_prefetch(&entry(later(3 * kAhead)));
+    __builtin_prefetch(&graph.first[(*this)[later(2 * kAhead)].state]);
+    const Graph::Edge* edges = graph.from((*this)[later(kAhead)].state).data();
+    __builtin_prefetch(edges);
+    __builtin_prefetch(edges + 8);
+  }
+
   void add(Node node, u32 parent = kNone) {
     u32& cell = cell_of(node);
     if (cell == 0) cell = append(node, parent) + 1;

@@ -18,7 +18,8 @@ class StateIndex {
   // Throws std::bad_alloc, and whatever `poll` throws.
   StateIndex(const Contents& contents, Allowance& allowance, const std::function<void()>& poll);
 
-  void prefetch(std::span<const u64> state) const {
+  // Unless it is inlined first, GCC takes it to have no effect and drops the call.
+  [[gnu::always_inline]] void prefetch(std::span<const u64> state) const {
     __builtin_prefetch(&cells_[home_of(hash_of(state))]);
   }
 

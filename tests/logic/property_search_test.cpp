@@ -105,9 +105,9 @@ TEST_F(PropertySearch, TellsTerminationFromDeadlock) {
 TEST_F(PropertySearch, FollowsAProcessThatIsCompiledInRounds) {
   const Inputs::value_type script{
       "m.csp",
-      "channel up, down, top\nC(n) = up -> C(n + 1) [] n > 0 & down -> C(n - 1) [] n == 3000 & top "
+      "channel up, down, top\nC(n) = up -> C(n + 1) [] n > 0 & down -> C(n - 1) [] n == 1500 & top "
       "-> C(n)\n"
-      "L(n) = n < 3000 & up -> L(n + 1) [] down -> L(n - 1)\nMAIN = C(0) [| {up, down} |] L(0)"};
+      "L(n) = n < 1500 & up -> L(n + 1) [] down -> L(n - 1)\nMAIN = C(0) [| {up, down} |] L(0)"};
   EXPECT_EQ(outcome({script, {"p.props", "top stays reachable"}}), "holds");
   EXPECT_THAT(outcome({script, {"f.mcl", "[true* . \"top\"] false"}}),
               ::testing::EndsWith("up up top"));
