@@ -99,6 +99,22 @@ add_sources(statewave_compiler
   logic/variables.cpp
   logic/vocabulary.cpp
   logic/watcher.cpp
+  lotos/algebra.cpp
+  lotos/compile.cpp
+  lotos/components.cpp
+  lotos/domains.cpp
+  lotos/gates.cpp
+  lotos/interpreter.cpp
+  lotos/library.cpp
+  lotos/overloads.cpp
+  lotos/parse_behaviours.cpp
+  lotos/parse_definitions.cpp
+  lotos/parse_expressions.cpp
+  lotos/program.cpp
+  lotos/rewriter.cpp
+  lotos/types.cpp
+  lotos/unfold.cpp
+  lotos/words.cpp
   lts/aut.cpp
   lts/compile.cpp
   lts/exp.cpp
@@ -116,13 +132,18 @@ add_sources(statewave_compiler
   network/pack_rows.cpp
   network/pack_rules.cpp
   network/tree_builder.cpp
+  network/tuples.cpp
   network/variety.cpp
   process/compress.cpp
   process/digest.cpp
+  process/exchange.cpp
   process/leaves.cpp
+  process/negotiate.cpp
   process/normal_form.cpp
+  process/open_offers.cpp
   process/parts.cpp
   process/questions.cpp
+  process/rendezvous.cpp
   process/steps.cpp
   process/terms.cpp
   syntax/diagnostic.cpp

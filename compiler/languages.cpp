@@ -9,6 +9,7 @@
 #include "compiler/bp/compile.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/logic/specification.hpp"
+#include "compiler/lotos/compile.hpp"
 #include "compiler/lts/compile.hpp"
 
 namespace statewave {
@@ -41,6 +42,10 @@ constexpr Language script(std::string_view extension) {
   return {extension, csp::compile, csp::check_syntax, csp::evaluate, kConstants | kScripts};
 }
 
+constexpr Language lotos_file(std::string_view extension) {
+  return {extension, one_task<lotos::compile>, lotos::check_syntax, lotos::evaluate, kConstants};
+}
+
 constexpr std::array kLanguages{
     Language{".bp", one_task<bp::compile>, bp::check_syntax},
     Language{".aut", one_task<lts::compile_aut>},
@@ -52,6 +57,8 @@ constexpr std::array kLanguages{
     script(".csp"),
     script(".cspm"),
     script(".fdr2"),
+    lotos_file(".lotos"),
+    lotos_file(".lot"),
 };
 
 const Language& language_of(const std::filesystem::path& path) {

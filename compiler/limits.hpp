@@ -28,6 +28,12 @@ inline constexpr u64 kPrunedTries = 1 << 26;   // Of functions, if there are mor
 inline constexpr u32 kProcessNesting = 10'000;  // Each prefix counts.
 inline constexpr u32 kScriptMembers = 1 << 22;  // Of a set or list; also events of one prefix.
 
+// LOTOS, which shares those of CSP-M.
+inline constexpr u32 kLargestNatural = (u32{1} << 31) - 1;
+inline constexpr u64 kRewriteSteps = 20'000'000;  // For one value.
+inline constexpr u64 kUnfoldings = 4'000'000;     // Calls and alternatives before one action.
+inline constexpr u32 kLabelSymbols = 100'000;     // Of one value in a label.
+
 // Properties, which share the limits on syntax above.
 inline constexpr u32 kPropertyParts = 63;  // Events and predicates of one; also its G, F and U.
 inline constexpr u32 kLtlBytes = 32'768;

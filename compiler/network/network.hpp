@@ -15,6 +15,10 @@
 
 namespace statewave {
 
+namespace compositional {
+class Reduction;
+}
+
 namespace logic {
 class Specification;
 }
@@ -91,6 +95,12 @@ struct Demands {
   std::vector<std::optional<Sets>> by_value;
 };
 
+// The slots from `first` up to `end`, which the model has put together.
+struct Subsystem {
+  u32 first = 0;
+  u32 end = 0;
+};
+
 struct Network {
   static constexpr u32 kMaxChecks = 64;  // Not counting those that only an evaluator fails.
 
@@ -106,6 +116,7 @@ struct Network {
   Names causes;
   bool names_unfired = true;  // Whether a label that no transition has is worth a word.
   std::optional<Demands> demands;
+  std::vector<Subsystem> subsystems;  // Each comes after those within it.
 
   // For tables that were filled only in part. Given the labels that a search has taken and the
   // number of its states, makes a fuller network if the search came to their edge. Throws
@@ -127,6 +138,9 @@ struct Network {
 
   // What is to be checked on the whole state graph, if anything.
   std::shared_ptr<logic::Specification> specification;
+
+  // If it was made from another network, whose events its traces are to be shown in.
+  std::shared_ptr<compositional::Reduction> reduction;
 
   // Sorts the rows and drops repeats.
   u32 add_table(Table rows);

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kBulk = 2048;  // States that a composition must seem to have to become a hole.
 constexpr u64 kProbedStates = 64;
+constexpr u64 kStatesOfInput = 8;  // A guess at what follows a step with an open offer.
 constexpr u32 kMostHoles = 64;
 constexpr u64 kLeavesAtFullBudget = 16;
 constexpr std::size_t kEventsShown = 4;
@@ -123,31 +124,6 @@ class Assembly::Leaf {
     return found;
   }
 
-  double estimate(Term term) {
-    terms_.language().poll();
-    const Node node = terms_[term];
-    if (node.kind == Kind::kHide || node.kind == Kind::kRename) return estimate(node.left);
-    if (const auto known = owner_.estimates_.find(term); known != owner_.estimates_.end())
-      return known->second;
-    const double states =
-        node.kind == Kind::kParallel ? estimate(node.left) * estimate(node.right) : probe(term);
-    return owner_.estimates_[term] = states;
-  }
-
-  double probe(Term term) try {
-    std::set<Term> seen{term};
-    for (std::vector<Term> open{term}; !open.empty() && seen.size() < kProbedStates;) {
-      const Steps& steps = terms_.steps(open.back());
-      open.pop_back();
-      for (const Step& step : steps) {
-        if (seen.insert(step.target).second) open.push_back(step.target);
-      }
-    }
-    return static_cast<double>(seen.size());
-  } catch (const InputError&) {
-    return 1;
-  }
-
   // Turns the large compositions into holes.
   Term carve(Term term) {
     if (is_whole_) return term;
@@ -163,7 +139,7 @@ class Assembly::Leaf {
   }
 
   bool add_hole(Term term) {
-    if (owner_.holes_ == kMostHoles || estimate(term) < kBulk) return false;
+    if (owner_.holes_ == kMostHoles || !owner_.is_worth_slots(term)) return false;
     ++owner_.holes_;
     Hole& hole = holes_[term];
     hole.first_slot = static_cast<u32>(owner_.slots_.size());
@@ -185,21 +161,26 @@ class Assembly::Leaf {
   // False if the state has an error, which matters only once a search has reached it.
   bool expand(u32 state, bool is_needed, bool is_new) {
     const Term term = states_[state];
+    std::optional<Exchange>& exchange = owner_.exchange_;
+    const auto work = [&] { return exchange ? exchange->work() : 0; };
+    const u64 start = work();
     Steps steps;
     try {
       terms_.set_holes(events_of_holes_);
-      steps = terms_.steps(term);
+      steps = exchange ? exchange->instantiate(term, is_new) : terms_.steps(term);
     } catch (const InputError&) {
       if (is_needed) throw;
+      spent_ += work() - start;
       return false;
     }
     owner_.listed_.insert(term);
-    if (is_new) spent_ += steps.size();
+    if (is_new) spent_ += steps.size() + work() - start;
     const std::vector<Term> holes = holes_in(term);
     for (const Step& step : steps) {
       std::vector<Term> ended = holes;
       for (const Term hole : holes_in(step.target)) std::erase(ended, hole);
-      const u32 target = number_of(carve(step.target), is_new);
+      const u32 target =
+          number_of(carve(step.target), is_new || owner_.unscouted_.contains(step.target));
       edges_.push_back(
           {{state, target},
            {step.event, step.cause, step.hole, step.inside, terms_.add_list(std::move(ended))}});
@@ -308,6 +289,40 @@ class Assembly::Leaf {
   std::map<u32, Use> resets_;
   Part part_;
 };
+
+bool Assembly::is_worth_slots(Term composition) {
+  return estimate(composition) >= kBulk;
+}
+
+double Assembly::estimate(Term term) {
+  terms_->language().poll();
+  const Node node = (*terms_)[term];
+  if (node.kind == Kind::kHide || node.kind == Kind::kRename) return estimate(node.left);
+  if (const auto known = estimates_.find(term); known != estimates_.end()) return known->second;
+  const double states =
+      node.kind == Kind::kParallel ? estimate(node.left) * estimate(node.right) : probe(term);
+  return estimates_[term] = states;
+}
+
+double Assembly::probe(Term term) try {
+  std::set<Term> seen{term};
+  u64 unseen = 0;
+  for (std::vector<Term> open{term}; !open.empty() && seen.size() < kProbedStates;) {
+    const Steps& steps = terms_->steps(open.back());
+    open.pop_back();
+    for (const Step& step : steps) {
+      if (!seen.insert(step.target).second) continue;
+      if ((*terms_)[step.target].awaits) {
+        unseen = kStatesOfInput;
+      } else {
+        open.push_back(step.target);
+      }
+    }
+  }
+  return static_cast<double>(seen.size() + unseen);
+} catch (const InputError&) {
+  return 1;
+}
 
 Part Assembly::leaf(Term term) {
   return Leaf(*this, term).build();

@@ -18,9 +18,14 @@ Action hidden(Action action) {
 }  // namespace
 
 Part Assembly::build(Term process, const std::unordered_set<Term>& reached, u64 budget) {
-  slots_.clear();
   reached_ = &reached;
   budget_ = budget;
+  return exchange_ ? build_in_passes(process) : build_once(process);
+}
+
+Part Assembly::build_once(Term process) {
+  slots_.clear();
+  subsystems_.clear();
   spent_ = largest_ = holes_ = 0;
   return part(process);
 }
@@ -37,12 +42,15 @@ Part Assembly::part(Term term) {
   Terms& terms = *terms_;
   if (!is_network(term)) return leaf(term);
   const Node node = terms[term];
-  const std::size_t first_slot = slots_.size();
+  const auto first_slot = static_cast<u32>(slots_.size());
+  const std::size_t first_subsystem = subsystems_.size();
   Part inner = part(node.left);
   if (node.kind == Kind::kParallel) {
     std::optional<Part> whole =
         compose(terms.meeting(node.data), std::move(inner), part(node.right));
+    subsystems_.push_back({first_slot, static_cast<u32>(slots_.size())});
     if (whole) return std::move(*whole);
+    subsystems_.resize(first_subsystem);
     slots_.resize(first_slot);
     return leaf(term);
   }
@@ -72,16 +80,21 @@ std::optional<Part> Assembly::compose(const Meeting& meeting, Part left, Part ri
     }
     return role == Terms::kJoint;
   };
+  const auto key_of = [&](Event event) {
+    return exchange_ ? terms.rendezvous()->meeting_key(event) : event;
+  };
   std::unordered_map<Event, std::vector<const Action*>> waiting;
   for (Action& action : right.actions) {
-    if (is_joint(action, false)) waiting[action.event].push_back(&action);
+    if (is_joint(action, false)) waiting[key_of(action.event)].push_back(&action);
   }
   for (Action& action : left.actions) {
     if (!is_joint(action, true)) continue;
     for (const Event partner : terms.partners(meeting, action.event)) {
-      for (const Action* other : waiting[partner]) {
-        Action& joint =
-            whole.actions.emplace_back(meeting.kind == Meeting::kLinked ? hidden(action) : action);
+      for (const Action* other : waiting[key_of(partner)]) {
+        const std::optional<Event> event = joint_event(action.event, other->event);
+        if (!event) continue;
+        Action& joint = whole.actions.emplace_back(Action{*event, action.cause, action.uses});
+        if (meeting.kind == Meeting::kLinked) joint = hidden(std::move(joint));
         std::ranges::copy(other->uses, std::back_inserter(joint.uses));
       }
     }

@@ -11,7 +11,7 @@
 #include <unordered_set>
 
 #include "compiler/network/network.hpp"
-#include "compiler/process/terms.hpp"
+#include "compiler/process/exchange.hpp"
 
 namespace statewave::process {
 
@@ -48,13 +48,16 @@ class Assembly {
  public:
   static constexpr u64 kFirstBudget = 200'000;  // Steps of one leaf.
 
-  explicit Assembly(std::shared_ptr<Terms> terms) : terms_(std::move(terms)) {}
+  explicit Assembly(std::shared_ptr<Terms> terms) : terms_(std::move(terms)) {
+    if (terms_->rendezvous() != nullptr) exchange_.emplace(*terms_);
+  }
 
   // Starts anew. Every slot begins at zero. Each leaf lists the states that were reached, and about
   // `budget` more steps after them. Throws InputError if one of those states has an error.
   Part build(Term process, const std::unordered_set<Term>& reached, u64 budget);
 
   std::vector<Slot>& slots() { return slots_; }
+  [[nodiscard]] const std::vector<Subsystem>& subsystems() const { return subsystems_; }
 
   // The steps of the largest leaf.
   [[nodiscard]] u64 largest() const { return largest_; }
@@ -62,18 +65,35 @@ class Assembly {
  private:
   class Leaf;
 
+  Part build_once(Term process);
   Part part(Term term);
   bool is_network(Term term);
   Part leaf(Term term);
   std::optional<Part> compose(const Meeting& meeting, Part left, Part right);
   void add_ending(Part& whole, Uses done);
+  bool is_worth_slots(Term composition);
+  double estimate(Term term);
+  double probe(Term term);
+
+  // For a Rendezvous.
+  Part build_in_passes(Term process);
+  u64 scout(u64 allowance);
+  bool is_bulky(Term term);
+  void close(Part& whole);
+  bool generate(Event open, Term request);
+  std::optional<Event> joint_event(Event left, Event right);
 
   std::shared_ptr<Terms> terms_;
   std::unordered_set<Term> listed_;  // The states of leaves whose steps are in the tables.
   std::unordered_map<Term, double> estimates_;
+  std::optional<Exchange> exchange_;
+  std::unordered_set<Term> unscouted_;  // New states that only their leaf can list.
+  std::unordered_set<Event> generated_;
+  std::unordered_set<u32> needed_gates_;  // On these, a search has met an offer with no partner.
 
   // Of one call of `build`.
   std::vector<Slot> slots_;
+  std::vector<Subsystem> subsystems_;
   const std::unordered_set<Term>* reached_ = nullptr;
   u64 budget_ = 0;
   u64 spent_ = 0;

@@ -125,8 +125,9 @@ class Writer {
     const auto [entry, is_new] = labels_.try_emplace(event, network_.labels.size());
     if (!is_new) return entry->second;
     std::string text = terms_.show_event(event);
-    while (network_.labels.find(text)) text += '\'';
-    return network_.labels.intern(text);
+    // In a Rendezvous, values of two sorts that are written alike give one label.
+    while (terms_.rendezvous() == nullptr && network_.labels.find(text)) text += '\'';
+    return entry->second = network_.labels.intern(text);
   }
 
   // A step that holds everywhere and changes nothing is left out.
@@ -191,6 +192,7 @@ class Inquiry : public std::enable_shared_from_this<Inquiry> {
       writer.add_process(part);
     }
     Network network = writer.finish();
+    network.subsystems = assembly_.subsystems();
     if (markers != 0) {
       network.deepen = [self = shared_from_this()](const std::vector<bool>& fired, u64 states) {
         return self->deepen(fired, states);

@@ -43,6 +43,7 @@ const Steps& Terms::steps(Term term) {
 
 Steps Terms::compute(Term term) {
   const Node node = nodes_[term];
+  if (rendezvous_ != nullptr && node.kind >= Kind::kChoice) return negotiate(node);
   Steps found;
   switch (node.kind) {
     case Kind::kStop:

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "compiler/logic/events.hpp"
 #include "compiler/network/network.hpp"
 #include "compiler/process/compress.hpp"
+#include "compiler/process/rendezvous.hpp"
 
 namespace statewave::process {
 
@@ -20,6 +22,10 @@ Terms::Terms(Language& language) : language_(language) {
   for (const Kind kind : {Kind::kStop, Kind::kDone, Kind::kSkip, Kind::kDiv}) add({kind});
 }
 
+Terms::Terms(Rendezvous& language) : Terms(static_cast<Language&>(language)) {
+  rendezvous_ = &language;
+}
+
 Term Terms::add(Node node) {
   const auto [entry, is_new] = numbers_.try_emplace(node, nodes_.size());
   if (is_new) {
@@ -30,11 +36,18 @@ Term Terms::add(Node node) {
 }
 
 Term Terms::make(Kind kind, u32 data, Term left, Term right) {
-  Node node{kind, kind == Kind::kHole, data, left, right};
+  Node node{kind, kind == Kind::kHole, kind == Kind::kAwaiting, data, left, right};
   if (kind >= Kind::kSequence) node.has_hole = nodes_[node.left = start(left)].has_hole;
   if (kind >= Kind::kInterrupt) node.has_hole |= nodes_[node.right = start(right)].has_hole;
-  // Hiding twice is hiding once, which keeps recursion through hiding finite.
-  for (Term inner = node.left; kind == Kind::kHide && nodes_[inner].kind == kind;
+  if (rendezvous_ != nullptr && kind >= Kind::kSequence) {
+    node.awaits |=
+        nodes_[node.left].awaits || (kind == Kind::kParallel && nodes_[node.right].awaits);
+  }
+  // Hiding twice is hiding once, which keeps recursion through hiding finite. A Rendezvous renames
+  // only to gates that it leaves alone, so the same goes for that.
+  const bool is_idempotent =
+      kind == Kind::kHide || (kind == Kind::kRename && rendezvous_ != nullptr);
+  for (Term inner = node.left; is_idempotent && nodes_[inner].kind == kind;
        inner = nodes_[inner].left) {
     if (nodes_[inner].data == data) return node.left;
   }
@@ -56,7 +69,7 @@ Term Terms::choice(const std::vector<Term>& operands) {
   if (parts.size() < 2) return parts.empty() ? kStop : parts[0];
   const bool has_hole =
       std::ranges::any_of(parts, [this](Term part) { return nodes_[part].has_hole; });
-  return add({Kind::kChoice, has_hole, add_list(std::move(parts))});
+  return add({Kind::kChoice, has_hole, false, add_list(std::move(parts))});
 }
 
 Term Terms::parallel(const Meeting& meeting, Term left, Term right) {
@@ -67,12 +80,12 @@ Term Terms::parallel(const Meeting& meeting, Term left, Term right) {
 
 Term Terms::error(const InputError& error) {
   errors_.push_back(error);
-  return add({Kind::kError, false, static_cast<u32>(errors_.size() - 1)});
+  return add({Kind::kError, false, false, static_cast<u32>(errors_.size() - 1)});
 }
 
 Term Terms::state_of(Graph graph) {
   graphs_.push_back(std::move(graph));
-  return add({Kind::kExplicit, false, static_cast<u32>(graphs_.size() - 1)});
+  return add({Kind::kExplicit, false, false, static_cast<u32>(graphs_.size() - 1)});
 }
 
 u32 Terms::add_list(std::vector<u32> items) {
@@ -140,12 +153,14 @@ std::span<const Event> Terms::renamed(u32 relation, const Event& event) {
 }
 
 std::string Terms::show_event(Event event) {
+  if (event == kTau && rendezvous_ != nullptr) return kHiddenName;
   return event == kTau ? kHiddenLabel : event == kTick ? "✓" : language_.show_event(event);
 }
 
 std::string Terms::show(Term term, u32 depth) {
   constexpr u32 kDeepest = 3;
   constexpr const char* kConstants[] = {"STOP", "Ω", "SKIP", "DIV"};
+  if (term == kStop && rendezvous_ != nullptr) return "stop";
   if (term <= kDiv) return kConstants[term];
   if (std::string name = language_.name_of(term); !name.empty()) return name;
   if (depth == kDeepest) return "...";
@@ -159,6 +174,7 @@ std::string Terms::show(Term term, u32 depth) {
   };
   switch (node.kind) {
     case Kind::kOffer:
+    case Kind::kAwaiting:
     case Kind::kDeferred:
       return language_.show_closure(node.data);
     case Kind::kError:
@@ -183,13 +199,13 @@ std::string Terms::show(Term term, u32 depth) {
     }
     case Kind::kThen:
     case Kind::kSequence:
-      return infix(";");
+      return infix(rendezvous_ != nullptr ? ">>" : ";");
     case Kind::kTimeout:
       return infix("[>");
     case Kind::kException:
       return infix("[|...|>");
     case Kind::kInterrupt:
-      return infix("/\\");
+      return infix(rendezvous_ != nullptr ? "[>" : "/\\");
     case Kind::kJointChoice:
       return infix("[+...+]");
     case Kind::kParallel:

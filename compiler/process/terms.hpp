@@ -105,6 +105,10 @@ enum class Kind : u8 {
   kInterrupt,  // `data` is the set on which the sides meet, as for the next.
   kJointChoice,
   kParallel,  // `data` is a Meeting.
+
+  // These are for a Rendezvous, in which `right` of a kSequence awaits the values of the end.
+  kAwaiting,  // `data` is a closure.
+  kClosed,    // `left`, with no partner for its open offers.
 };
 
 enum Compression : u8 { kStrongly, kWeakly, kNormally };
@@ -112,12 +116,15 @@ enum Compression : u8 { kStrongly, kWeakly, kNormally };
 struct Node {
   Kind kind = Kind::kStop;
   bool has_hole = false;
+  bool awaits = false;  // A kAwaiting runs in it.
   u32 data = 0;
   Term left = 0;
   Term right = 0;
 
   bool operator==(const Node&) const = default;
 };
+
+class Rendezvous;
 
 class Terms {
  public:
@@ -127,6 +134,7 @@ class Terms {
   static constexpr Term kDiv = 3;
 
   explicit Terms(Language& language);
+  explicit Terms(Rendezvous& language);
 
   // The operands that run are started.
   Term make(Kind kind, u32 data, Term left = 0, Term right = 0);
@@ -145,6 +153,9 @@ class Terms {
   // Sorted, and with each event and target once. Throws InputError. The steps of a term with a hole
   // last only until `set_holes` is called.
   const Steps& steps(Term term);
+
+  // The target of an open step, given the values of an event. Nothing if it refuses them.
+  std::optional<Term> fill(Term term, Event event);
 
   // The events that each hole may do.
   void set_holes(const std::map<Term, std::vector<Event>>& holes);
@@ -172,6 +183,7 @@ class Terms {
   [[nodiscard]] const std::vector<u32>& list(u32 number) const { return *lists_[number]; }
   [[nodiscard]] const Meeting& meeting(u32 number) const { return meetings_[number]; }
   [[nodiscard]] Language& language() const { return language_; }
+  [[nodiscard]] Rendezvous* rendezvous() const { return rendezvous_; }  // Or null.
 
  private:
   struct Hash {
@@ -187,8 +199,12 @@ class Terms {
   Steps compose(const Node& node);
   Steps prioritise(const Node& node);
   Steps chase(const Node& node);
+  Steps negotiate(const Node& node);
+  Steps synchronise(const Node& node);
+  void add_closed(Step step, bool hides, Steps& found);
 
   Language& language_;
+  Rendezvous* rendezvous_ = nullptr;
   std::deque<Node> nodes_;
   std::unordered_map<Node, Term, Hash> numbers_;
   std::deque<std::optional<Steps>> steps_;

@@ -51,6 +51,7 @@ struct ReadSettings {
   std::optional<std::uint64_t> assertion_line;
   std::vector<std::string> ltl;
   bool is_fair = false;  // Only weakly fair runs count.
+  bool is_compositional = false;
   // The rest is for B.
   bool check_ltl_assertions = true;
   std::optional<std::int64_t> set_size;

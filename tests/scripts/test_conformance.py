@@ -32,7 +32,7 @@ def are_bisimilar(*graphs):
 @unittest.skipUnless(CONFORMANCE.is_dir(), "there is no ../shared/conformance")
 class ConformanceTest(ScratchTest):
     def test_suites(self):
-        suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "--program", PROGRAM]
+        suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "lotos", "--program", PROGRAM]
         run = timed([sys.executable, CONFORMANCE / "run", *suites])
         print(run.output)
         self.assertEqual(run.status, 0, run.errors)

@@ -6,6 +6,7 @@
 #include "compiler/bp/expand.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/languages.hpp"
+#include "compiler/lotos/compile.hpp"
 
 namespace statewave::explore {
 namespace {
@@ -126,6 +127,11 @@ std::unique_ptr<Stepper> open_stepper(const std::filesystem::path& path, ReadCon
   for (const auto& [name, place] : network.ltl_assertions) {
     context.warn(*place.source, place.begin,
                  fmt::format("walks leave out {}; 'check' decides it", name));
+  }
+  if (network.deepen) {        // Of the languages that are left, only LOTOS lists a model in part.
+    context.warnings.clear();  // They come again.
+    const lotos::Start start = lotos::load(Source::read(path), context);
+    return step_terms(start.terms, start.terms->make(process::Kind::kClosed, 0, start.term));
   }
   if (!network.evaluator) return step_tables(std::move(network));
   return step_evaluator(std::move(network), !context.companions.empty(), context.poll);

@@ -9,7 +9,7 @@ class TermStepper final : public Stepper {
   TermStepper(std::shared_ptr<process::Terms> terms, process::Term start)
       : Stepper({Valuation{start}}, {{"no deadlock", "deadlock", Check::kStuck}}),
         terms_(std::move(terms)) {
-    set_hidden(process::kHiddenLabel);
+    set_hidden(terms_->show_event(process::kTau));
   }
 
   Assignments show(const Valuation& state) override {
