@@ -51,7 +51,6 @@ add_sources(statewave_compiler
   b/guide/script.cpp
   b/guide/states.cpp
   b/values/coding.cpp
-  b/values/dictionary.cpp
   b/values/integers.cpp
   b/values/relations.cpp
   b/values/sequences.cpp
@@ -146,6 +145,29 @@ add_sources(statewave_compiler
   process/rendezvous.cpp
   process/steps.cpp
   process/terms.cpp
+  rebeca/code_calls.cpp
+  rebeca/code_expressions.cpp
+  rebeca/code_names.cpp
+  rebeca/code_statements.cpp
+  rebeca/compile.cpp
+  rebeca/core_scheduler.cpp
+  rebeca/elaborate.cpp
+  rebeca/evaluator.cpp
+  rebeca/lists.cpp
+  rebeca/machine.cpp
+  rebeca/observer.cpp
+  rebeca/parse_expressions.cpp
+  rebeca/parse_files.cpp
+  rebeca/parse_statements.cpp
+  rebeca/program.cpp
+  rebeca/properties.cpp
+  rebeca/scheduler.cpp
+  rebeca/show.cpp
+  rebeca/state_view.cpp
+  rebeca/store.cpp
+  rebeca/temporal.cpp
+  rebeca/timed_scheduler.cpp
+  rebeca/vacuity.cpp
   syntax/diagnostic.cpp
   syntax/lexer.cpp
   syntax/place.cpp

@@ -11,11 +11,12 @@
 #include "compiler/logic/specification.hpp"
 #include "compiler/lotos/compile.hpp"
 #include "compiler/lts/compile.hpp"
+#include "compiler/rebeca/compile.hpp"
 
 namespace statewave {
 namespace {
 
-enum Feature : u8 { kConstants = 1, kGoals = 2, kScripts = 4, kGuides = 8 };
+enum Feature : u8 { kConstants = 1, kGoals = 2, kScripts = 4, kGuides = 8, kActors = 16 };
 
 struct Language {
   std::string_view extension;
@@ -59,9 +60,16 @@ constexpr std::array kLanguages{
     script(".fdr2"),
     lotos_file(".lotos"),
     lotos_file(".lot"),
+    Language{".rebeca", one_task<rebeca::compile>, rebeca::check_syntax, nullptr,
+             kConstants | kActors},
 };
 
+bool is_actor_property_file(const std::filesystem::path& path) {
+  return extension_of(path) == ".property";
+}
+
 const Language& language_of(const std::filesystem::path& path) {
+  if (is_actor_property_file(path)) Source(path, "").fail(0, "this goes after its .rebeca model");
   const std::string extension = extension_of(path);
   std::vector<std::string> known;
   for (const Language& language : kLanguages) {
@@ -90,7 +98,8 @@ std::shared_ptr<logic::Specification> read_specification(ReadContext& context) {
   std::erase_if(context.companions, is_property_file);
   for (const std::string& formula : context.settings.ltl) specification->read_formula(formula);
   context.settings.wants_graph |= specification->is_given();
-  context.settings.check_ltl_assertions &= !specification->is_given();
+  context.settings.check_ltl_assertions &=
+      !specification->is_given() || std::ranges::any_of(context.companions, is_actor_property_file);
   return specification;
 }
 
@@ -110,7 +119,8 @@ bool goes_with(const std::filesystem::path& model, const std::filesystem::path& 
     const auto* found = std::ranges::find(kLanguages, extension_of(path), &Language::extension);
     return found != kLanguages.end() && (found->features & feature) != 0;
   };
-  return has(model, kGuides) && has(other, kScripts);
+  return (has(model, kGuides) && has(other, kScripts)) ||
+         (has(model, kActors) && is_actor_property_file(other));
 }
 
 std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& context) {
@@ -125,6 +135,7 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   refuse(settings.goal.has_value(), kGoals, "--goal");
   refuse(settings.process.has_value(), kScripts, "--process");
   refuse(settings.assertion_line.has_value(), kScripts, "--assertion-line");
+  refuse(settings.semantics.has_value(), kActors, "--semantics");
   const Source source = read_model(path, context);
   const auto specification = read_specification(context);
   std::vector<Task> tasks = language.plan(source, context);

@@ -34,6 +34,16 @@ inline constexpr u64 kRewriteSteps = 20'000'000;  // For one value.
 inline constexpr u64 kUnfoldings = 4'000'000;     // Calls and alternatives before one action.
 inline constexpr u32 kLabelSymbols = 100'000;     // Of one value in a label.
 
+// Rebeca, which shares the limits on syntax above. A value counts each element of an array.
+inline constexpr u32 kRebecs = 10'000;
+inline constexpr u32 kRebecValues = 1 << 20;  // Of all state variables; also of one method's own.
+inline constexpr u32 kQueueBound = 1 << 20;
+inline constexpr u64 kServerRounds = 1 << 26;  // Of loops, and calls, in one step of a rebec.
+inline constexpr u32 kStepOutcomes = 1 << 20;  // Ways to make the choices of one step.
+
+// Failure rules and CHESS models.
+inline constexpr u32 kPartInstances = 100'000;  // Parts and their ports, at all levels.
+
 // Properties, which share the limits on syntax above.
 inline constexpr u32 kPropertyParts = 63;  // Events and predicates of one; also its G, F and U.
 inline constexpr u32 kLtlBytes = 32'768;

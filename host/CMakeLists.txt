@@ -8,11 +8,13 @@ add_sources(statewave_host
   logic/judge_ltl.cpp
   logic/judge_mcl.cpp
   logic/judge_pattern.cpp
+  logic/judge_tctl.cpp
   logic/lasso.cpp
   logic/letter_product.cpp
   logic/nodes.cpp
   logic/properties.cpp
   logic/solution.cpp
+  logic/timed_until.cpp
   logic/unfolding.cpp
   logic/world.cpp
   ranks/locality.cpp
@@ -30,6 +32,7 @@ add_sources(statewave_host
   search/journal.cpp
   search/local_engine.cpp
   search/marking.cpp
+  search/scout.cpp
   search/search.cpp
   search/state_graph.cpp
   search/state_index.cpp

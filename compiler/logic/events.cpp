@@ -1,6 +1,7 @@
 #include "compiler/logic/events.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "compiler/syntax/lexer.hpp"
 
@@ -15,6 +16,19 @@ void take_fields(std::string_view& rest, char separator, std::vector<std::string
     fields.push_back(without_blanks(rest.substr(0, length)));
     rest.remove_prefix(length);
   } while (rest.starts_with(separator));
+}
+
+// "rebec.message(arguments) from sender". The sender comes before the arguments.
+std::optional<EventParts> split_message(std::string_view label) {
+  constexpr std::string_view kFrom = ") from ";
+  const std::size_t open = label.find('(');
+  const std::size_t close = label.rfind(kFrom);
+  if (close == std::string_view::npos || label.find('.') > open || open > close) return {};
+  EventParts parts = split_event(label.substr(0, open));
+  parts.fields.emplace_back(trim(label.substr(close + kFrom.size())));
+  std::string_view arguments = label.substr(open, close - open);
+  if (arguments.size() > 1) take_fields(arguments, ',', parts.fields);
+  return arguments.size() > 1 ? std::nullopt : std::optional(parts);
 }
 
 }  // namespace
@@ -50,6 +64,7 @@ std::size_t length_before(std::string_view text, std::string_view ends) {
 }
 
 EventParts split_event(std::string_view label) {
+  if (std::optional<EventParts> message = split_message(label)) return std::move(*message);
   constexpr std::string_view kResults = "-->";
   const std::size_t length =
       std::min({length_before(label, "(."), label.find(kResults), label.find(" !")});

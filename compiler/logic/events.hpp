@@ -17,7 +17,8 @@ struct EventParts {
   auto operator<=>(const EventParts&) const = default;
 };
 
-// "op(a,b)-->c", "op.a.b.c" and "op !a !b !c" have the same parts. Any other text is all name.
+// "op(a,b)-->c", "op.a.b.c", "op !a !b !c" and the message "op.a(c) from b" have the same parts.
+// Any other text is all name.
 EventParts split_event(std::string_view label);
 
 // Whether the pattern matches the whole text. A '*' in it stands for any run of characters.

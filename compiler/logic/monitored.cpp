@@ -47,6 +47,8 @@ class MonitoredEvaluator final : public Evaluator {
   void restore(NumberReader& reader, Bookmark& bookmark) override {
     inner_->restore(reader, bookmark);
   }
+  [[nodiscard]] std::optional<u64> start_time() const override { return inner_->start_time(); }
+  std::vector<u32> finish() override { return inner_->finish(); }
   void add_warnings(ReadContext& context) const override { inner_->add_warnings(context); }
 
  private:
@@ -81,6 +83,15 @@ class MonitoredEvaluator final : public Evaluator {
     std::string describe_failure(u32 check, const Valuation& state) override {
       return check < owner_.first_check_ ? inner_->describe_failure(check, own(state))
                                          : Monitor::kDetail;
+    }
+
+    std::vector<FaultingStep> faulting_steps(const Valuation& state) override {
+      return inner_->faulting_steps(own(state));
+    }
+
+    u64 time_between(const Valuation& source, const Valuation& target,
+                     const std::string& label) override {
+      return inner_->time_between(own(source), own(target), label);
     }
 
    private:

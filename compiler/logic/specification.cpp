@@ -45,6 +45,7 @@ Network Specification::attach(Network network) {
   } else {
     read_assertions(network);
   }
+  for (const auto& property : network.properties) properties_.push_back(*property);
   if (properties_.empty()) return network;
   network.specification = shared_from_this();
   monitor_if_safety(network);

@@ -6,15 +6,17 @@
 #include "compiler/logic/ltl.hpp"
 #include "compiler/logic/mcl.hpp"
 #include "compiler/logic/pattern.hpp"
+#include "compiler/logic/tctl.hpp"
 #include "compiler/network/network.hpp"
 
 namespace statewave::logic {
 
 struct Property {
   std::string name;
-  std::variant<Mcl, Ltl, Pattern> formula;
+  std::variant<Mcl, Ltl, Pattern, Tctl> formula;
 
   [[nodiscard]] const char* kind() const {
+    if (std::holds_alternative<Tctl>(formula)) return "tctl";
     return std::holds_alternative<Ltl>(formula) ? "ltl" : "formula";
   }
 };

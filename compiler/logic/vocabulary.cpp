@@ -22,7 +22,8 @@ void try_predicate(const Network& network, const std::string& text, const Place&
 void refuse_unknown_operation(const Ltl::Atom& atom, const Evaluator& evaluator) {
   const std::string name = split_event(atom.text).name;
   const auto is_named = [&](const std::string& operation) {
-    return matches_wildcards(name, operation);
+    return matches_wildcards(name, operation) ||
+           matches_wildcards(name, split_event(operation).name);
   };
   if (std::ranges::none_of(evaluator.never_fired(), is_named)) {
     atom.place.fail("the machine has no operation " + in_quotes(name));
@@ -72,6 +73,8 @@ class Vocabulary {
       });
     }
   }
+
+  void operator()(const Tctl& /*tctl*/) const {}
 
   void operator()(const Pattern& pattern) const {
     for (const Pattern::Item& item : pattern.items) {

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -31,7 +32,8 @@ struct SlotValue {
   auto operator<=>(const SlotValue&) const = default;
 };
 
-// What one table has for one state, and for any other that agrees on `reads`.
+// What one table has for one state, and for any other that agrees on `reads`. A rule of one table
+// may at any time answer with no reads and nothing else, and is then never asked again.
 struct Answer {
   struct Move {
     u32 label = 0;
@@ -55,6 +57,17 @@ struct Answer {
   }
 };
 
+// A step that begins and fails a check, in a language whose traces end with such a step.
+struct FaultingStep {
+  std::string label;
+  u32 check = 0;
+
+  auto operator<=>(const FaultingStep&) const = default;
+};
+
+// The name under which a trace shows the time, which is no part of a state.
+inline constexpr const char* kTimeName = "(time)";
+
 using LabelTest = std::function<bool(const std::string&)>;
 
 class Evaluator {
@@ -72,6 +85,15 @@ class Evaluator {
     virtual std::string label_between(const Valuation& source, const Valuation& target,
                                       const LabelTest& accept) = 0;
     virtual std::string describe_failure(u32 check, const Valuation& state) = 0;
+
+    // Sorted. `describe_failure` is about the first of its check.
+    virtual std::vector<FaultingStep> faulting_steps(const Valuation& /*state*/) { return {}; }
+
+    // What a transition adds to the time, in a model that has a `start_time`.
+    virtual u64 time_between(const Valuation& /*source*/, const Valuation& /*target*/,
+                             const std::string& /*label*/) {
+      return 0;
+    }
   };
 
   virtual ~Evaluator() = default;
@@ -84,6 +106,9 @@ class Evaluator {
 
   // Of a label that an answer has had.
   [[nodiscard]] virtual std::string show_label(u32 label) const = 0;
+
+  // That of the initial states, in a model with time.
+  [[nodiscard]] virtual std::optional<u64> start_time() const { return std::nullopt; }
 
   // The rest may be called only while no session is at work.
 
@@ -111,6 +136,9 @@ class Evaluator {
   // the same numbers for values, or throws Misread.
   [[nodiscard]] virtual Numbers save(Bookmark& bookmark) const = 0;
   virtual void restore(NumberReader& reader, Bookmark& bookmark) = 0;
+
+  // To be called if every state has been expanded. Returns the vacuous checks, sorted.
+  virtual std::vector<u32> finish() { return {}; }
 
   // Adds the warnings that the evaluations have given rise to.
   virtual void add_warnings(ReadContext& context) const = 0;

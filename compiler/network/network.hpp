@@ -21,7 +21,8 @@ class Reduction;
 
 namespace logic {
 class Specification;
-}
+struct Property;
+}  // namespace logic
 
 struct Slot {
   std::string name;
@@ -135,6 +136,10 @@ struct Network {
 
   std::shared_ptr<Observer> observer;  // Null in a language without predicates.
   std::vector<std::pair<std::string, Place>> ltl_assertions;  // The model's own, with their names.
+  std::vector<std::shared_ptr<const logic::Property>> properties;  // From a file of its language.
+
+  // With an evaluator: whether random walks may look for a violation beyond a large search.
+  bool may_be_scouted = false;
 
   // What is to be checked on the whole state graph, if anything.
   std::shared_ptr<logic::Specification> specification;

@@ -110,6 +110,9 @@ bool TreeBuilder::add_answer(const u32*& number) {
   const u32* const answer = std::exchange(number, number + number[kLength]);
   const u32* const rows = answer + kReads + u64{2} * answer[kReadCount];
   const u64 root = root_cells_[answer[kTable]];
+  if (image_.cells[root] == Link::kEmptyLeaf) return false;
+  const bool is_empty = answer[kPasses] == 0 && rows[1] == 0 && rows[2] == 0;
+  if (is_empty && answer[kReadCount] == 0) image_.cells[root] = Link::kMissing;  // It retires.
   u64 cell = root;
   for (const u32* read = answer + kReads; read != rows; read += 2) {
     const Field& field = layout_.fields[read[0]];

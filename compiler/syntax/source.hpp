@@ -52,8 +52,9 @@ struct ReadSettings {
   std::vector<std::string> ltl;
   bool is_fair = false;  // Only weakly fair runs count.
   bool is_compositional = false;
+  bool check_ltl_assertions = true;      // The temporal formulas of B and Rebeca.
+  std::optional<std::string> semantics;  // Of Rebeca: core, tts or ftts.
   // The rest is for B.
-  bool check_ltl_assertions = true;
   std::optional<std::int64_t> set_size;
   std::optional<std::int64_t> minint;
   std::optional<std::int64_t> maxint;

@@ -49,6 +49,7 @@ ReadSettings settings_for(const LoadOptions& options) {
   ReadSettings settings;
   settings.defines = options.defines;
   settings.check_invariant = options.check_invariant;
+  settings.semantics = options.semantics;
   settings.set_size = options.set_size;
   settings.minint = options.minint;
   settings.maxint = options.maxint;

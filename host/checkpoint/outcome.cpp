@@ -23,7 +23,7 @@ namespace statewave {
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraceStep, label, changes, hides, parties)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counterexample, initial, steps, detail, has_state,
-                                                loop_start)
+                                                loop_start, is_scouted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counts, states, transitions, depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CheckResult, name, kind, verdict, counterexample,
                                                 assertion, witness, is_vacuous)

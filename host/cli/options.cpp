@@ -18,7 +18,8 @@ cxxopts::Options describe_options() {
       "An exhaustive model checker for GPUs and multi-core CPUs.\n"
       "It reads behaviour protocols (.bp), automata (.aut, .aut.gz), networks (.exp), CSP-M "
       "(.csp,\n"
-      ".cspm, .fdr2), and B machines (.mch, .ref, .imp) with or without a guide (.csp).\n");
+      ".cspm, .fdr2), B machines (.mch, .ref, .imp) with or without a guide (.csp), and Rebeca\n"
+      "(.rebeca) with or without its properties (.property).\n");
   options.custom_help(
       "check FILE [GUIDE] [OPTION...]   explore and check\n"
       "  statewave check FILE [GUIDE] PROPERTIES... check .props patterns and .mcl formulas\n"
@@ -56,7 +57,7 @@ cxxopts::Options describe_options() {
   add("report", "Also write the result as one page", text(), "OUT.html");
   add("trace", "Also write counterexamples as .puml, .itf.json or .prob2trace", text(), "OUT");
   add("search-path", "Also look here for included files; may be repeated", text(), "DIR");
-  add("define", "B, CSP-M: set a constant; may be repeated", text(), "NAME=VALUE");
+  add("define", "B, CSP-M, Rebeca: set a constant; may be repeated", text(), "NAME=VALUE");
   add("o,output", "The file that export writes", text(), "OUT");
   add("reduce", "Export the least graph that is bisimilar", text(), "strong|branching");
   add("hide", "Export such events as hidden steps; may be repeated", text(), "PATTERN");
@@ -69,8 +70,10 @@ cxxopts::Options describe_options() {
   add_b("minint", "The least of INT (default: -1)", text(), "N");
   add_b("maxint", "The greatest of INT and NAT (default: 3)", text(), "N");
   add_b("undefined-guards", "What an undefined guard is (default: error)", text(), "error|false");
-  add_b("no-ltl", "Do not check the ASSERT_LTL definitions");
+  add_b("no-ltl", "Do not check ASSERT_LTL definitions, or Rebeca's LTL and TCTL");
   add_b("no-flatten", "Keep each variable in one slot and each operation in one table");
+  add("semantics", "Rebeca (default: tts for a model with time, else core)", text(),
+      "core|tts|ftts");
   add("assertion-line", "CSP-M: only the assertion on this line", text(), "N");
   add("process", "CSP-M: no assertion, but this process, for deadlock", text(), "NAME");
   return options;
@@ -83,6 +86,10 @@ void read_model_setting(const cxxopts::KeyValue& option, ReadSettings& settings)
   if (key == "process") settings.process = value;
   if (key == "assertion-line")
     settings.assertion_line = integer(option, 1, kMost, "the number of a line");
+  if (key == "semantics") {
+    if (value != "core" && value != "tts" && value != "ftts") refuse(option, "core, tts or ftts");
+    settings.semantics = value;
+  }
   if (key == "goal") settings.goal = value;
   if (key == "set-size") settings.set_size = integer(option, 1, kMost, "a positive whole number");
   if (key == "minint") settings.minint = integer(option, -kMost - 1, 0, "a whole number up to 0");

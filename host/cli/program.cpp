@@ -196,7 +196,7 @@ class Run {
     // An earlier release left out the machine's LTL assertions.
     if (outcome && model.network.specification &&
         std::ranges::none_of(outcome->result.checks, [](const CheckResult& check) {
-          return check.kind == "ltl" || check.kind == "formula";
+          return check.kind == "ltl" || check.kind == "tctl" || check.kind == "formula";
         })) {
       outcome.reset();
     }

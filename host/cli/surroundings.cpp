@@ -55,6 +55,7 @@ std::vector<std::string> telling_options(const Options& options) {
   value(reading.set_size, "--set-size");
   value(reading.minint, "--minint");
   value(reading.maxint, "--maxint");
+  value(reading.semantics, "--semantics");
   value(reading.goal, "--goal");
   for (const auto& [name, text] : reading.defines) {
     words.push_back(fmt::format("--define={}={}", name, text));

@@ -1,4 +1,5 @@
 add_sources(statewave_host
+  actor_chart.cpp
   changes.cpp
   chart.cpp
   exhibit.cpp

@@ -9,6 +9,7 @@
 
 #include "compiler/languages.hpp"
 #include "host/cli/surroundings.hpp"
+#include "host/pages/actor_chart.hpp"
 #include "host/pages/machine_chart.hpp"
 #include "host/pages/page.hpp"
 #include "host/pages/protocol_chart.hpp"
@@ -130,6 +131,8 @@ void Outputs::study_model(const std::vector<Input>& inputs, const std::function<
         make_machine_charter(machine_.emplace(outline_machine(Source::read(model), context)));
   } else if (extension_of(model) == ".bp") {
     charter_ = make_protocol_charter(Source::read(model));
+  } else if (extension_of(model) == ".rebeca") {
+    charter_ = make_actor_charter();
   }
 }
 

@@ -43,6 +43,7 @@ void write_check(const CheckResult& check, std::ostream& out) {
   const std::optional<Counterexample>& run =
       check.counterexample ? check.counterexample : check.witness;
   if (run && run->loop_start) json["loop_start"] = *run->loop_start;
+  if (run && run->is_scouted) json["scouted"] = true;
   if (run) json["detail"] = run->detail;
   if (run && run->has_state) json["initial"] = as_object(run->initial);
   open_object(json, "    ", out);

@@ -26,7 +26,7 @@ std::string label_of(const TraceStep& step) {
 }
 
 bool is_temporal(const CheckResult& check) {
-  return check.kind == "ltl" || check.kind == "formula";
+  return check.kind == "ltl" || check.kind == "tctl" || check.kind == "formula";
 }
 
 void write_trace(const CheckResult& check, const Counterexample& example, std::ostream& out) {
@@ -34,8 +34,9 @@ void write_trace(const CheckResult& check, const Counterexample& example, std::o
     out << fmt::format("\n'{}' fails: {}.\n", printable(check.name), printable(example.detail));
     return;
   }
-  const char* title =
-      example.loop_start && is_temporal(check) ? "Counterexample to" : "Shortest counterexample to";
+  const bool may_be_long = check.kind == "tctl" || (example.loop_start && is_temporal(check));
+  const char* title = may_be_long ? "Counterexample to" : "Shortest counterexample to";
+  if (example.is_scouted) title = "A random walk's counterexample to";
   out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness for",
                      printable(check.name));
   write_steps(example, out);

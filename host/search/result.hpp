@@ -56,6 +56,7 @@ struct Counterexample {
   std::string detail;
   bool has_state = true;                  // False for a failure that no state shows.
   std::optional<std::size_t> loop_start;  // From this step on, the trace repeats for ever.
+  bool is_scouted = false;                // A random walk found it, so there may be a shorter one.
 
   bool operator==(const Counterexample&) const = default;
 };

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "compiler/logic/vocabulary.hpp"
 #include "host/logic/properties.hpp"
 #include "host/search/journal.hpp"
 #include "host/search/marking.hpp"
+#include "host/search/scout.hpp"
 #include "host/search/trace.hpp"
 #include "host/system/stopwatch.hpp"
 
@@ -141,6 +143,8 @@ class Search {
     while (!milestone_.is_explored) {
       if (!findings_.empty() && !options_.keep_going) return Stop::kViolation;
       if (journal_ && journal_->is_due()) save();
+      if (const Stop stop = attempt([this] { return scout_once(); }); stop != Stop::kNone)
+        return stop;
       const Range level = levels_.back();
       Wave total;
       const Stop stop = attempt([&] { return expand(level, total); });
@@ -159,6 +163,21 @@ class Search {
       if (!milestone_.is_explored) levels_.push_back(next);
     }
     return Stop::kNone;
+  }
+
+  // Many independent actors make the levels too wide long before the depth of a plain fault.
+  Stop scout_once() {
+    if (!model_.network.may_be_scouted || options_.keep_going ||
+        counts().states < options_.scout_from_states || std::exchange(has_scouted_, true)) {
+      return Stop::kNone;
+    }
+    scouted_ = scout(
+        model_.network, supplier_->session(),
+        [this](u32 check) { return is_wanted(check) && !gives_up(check); },
+        [this] { throw_to_stop(); });
+    if (!scouted_) return Stop::kNone;
+    findings_.emplace(scouted_->check, Finding{0, std::nullopt});
+    return Stop::kViolation;
   }
 
   Stop expand(Range level, Wave& total) {
@@ -378,6 +397,7 @@ class Search {
   // The check has failed even if there is no memory to show how.
   std::optional<Counterexample> trace(u32 check, const Finding& finding) {
     report(Progress::kTracing, counts().states);
+    if (scouted_) return scouted_->example;
     if (!finding.state)
       return Counterexample{.detail = describe(check, finding), .has_state = false};
     tracing_ = true;
@@ -403,6 +423,8 @@ class Search {
     result_.counts = counts();
     for (const Range level : levels_) result_.level_widths.push_back(level.size());
     if (supplier_) result_.evaluation = supplier_->history().totals;
+    const std::vector<u32> vacuous =
+        supplier_ && explored ? model_.network.evaluator->finish() : std::vector<u32>();
     for (u32 number = 0; number < checks().size(); ++number) {
       if (!is_wanted(number) || gives_up(number)) continue;
       const Check& check = checks()[number];
@@ -419,6 +441,8 @@ class Search {
         entry.verdict = Verdict::kFail;
         entry.counterexample = trace(number, found->second);
         result_.is_final &= entry.counterexample.has_value();
+      } else {
+        entry.is_vacuous = std::ranges::binary_search(vacuous, number);
       }
     }
     result_.verdict = finished ? Verdict::kPass : Verdict::kIncomplete;
@@ -444,6 +468,8 @@ class Search {
   std::map<u32, Finding>& findings_ = milestone_.findings;
   u64 watched_ = 0;  // The checks of single states that are wanted and have not failed.
   bool has_checked_cycles_ = false;
+  bool has_scouted_ = false;
+  std::optional<Scouted> scouted_;
   std::vector<CheckResult> properties_;  // Those that need the graph.
   Slicer slicer_ = make_slicer();
   SearchResult result_;

@@ -35,6 +35,7 @@ struct SearchOptions {
   bool check_infinite_activity = true;
   bool lists_fired = false;  // Whether the result names the actions that did and did not fire.
   u64 sweep_passes = 8;      // See MarkingOptions.
+  u64 scout_from_states = 4'000'000;  // See Network::may_be_scouted.
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // Called often.
   // If it is set, it gets the whole state space, and nothing is checked.

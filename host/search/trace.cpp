@@ -139,6 +139,21 @@ Assignments changes_between(const Assignments& before, Assignments after) {
   return changes;
 }
 
+// Shows the time as one more value, from what each step adds to it.
+void add_times(const Evaluator& evaluator, std::span<const u64> durations,
+               Counterexample& example) {
+  std::optional<u64> now = evaluator.start_time();
+  if (!now) return;
+  const auto show_in = [&](Assignments& values) {
+    values.emplace(values.begin(), kTimeName, std::to_string(*now));
+  };
+  show_in(example.initial);
+  for (std::size_t i = 0; i < durations.size(); ++i) {
+    *now += durations[i];
+    if (durations[i] != 0) show_in(example.steps[i].changes);
+  }
+}
+
 }  // namespace
 
 Counterexample replay_run(const Network& network, Evaluator::Session* session,
@@ -154,6 +169,7 @@ Counterexample replay_run(const Network& network, Evaluator::Session* session,
       example.initial.push_back(assignment(network.slots[slot], state[slot]));
   }
   example.steps.reserve(labels.size());
+  std::vector<u64> durations;
   for (const u32 label : labels) {
     const Valuation before = std::exchange(state, state_at(example.steps.size() + 1));
     if (session == nullptr) {
@@ -164,7 +180,9 @@ Counterexample replay_run(const Network& network, Evaluator::Session* session,
     const std::string text = evaluator.show_label(label);
     session->label_between(before, state, [&](const std::string& found) { return found == text; });
     example.steps.push_back({text, changes_between(evaluator.show(before), evaluator.show(state))});
+    durations.push_back(session->time_between(before, state, text));
   }
+  if (session != nullptr) add_times(*network.evaluator, durations, example);
   return example;
 }
 
@@ -215,25 +233,42 @@ Counterexample explain(const Model& model, u32 check, const std::vector<State>& 
   return example;
 }
 
+Counterexample explain_backwards(
+    const Network& network, Evaluator::Session& session, u32 check, std::size_t steps,
+    Valuation state, const std::function<Valuation(std::size_t, const Valuation&)>& before) {
+  const Evaluator& evaluator = *network.evaluator;
+  Counterexample example;
+  example.detail = session.describe_failure(check, state);
+  example.initial = evaluator.show(state);
+  example.steps.resize(steps);
+  const std::vector<FaultingStep> faulting = session.faulting_steps(state);
+  const auto last = std::ranges::find(faulting, check, &FaultingStep::check);
+  if (last != faulting.end()) example.steps.push_back({last->label});
+  std::vector<u64> durations(steps);
+  for (std::size_t place = steps; place-- > 0;) {
+    Valuation source = before(place, state);
+    TraceStep& step = example.steps[place];
+    step.label = session.label_between(source, state, nullptr);
+    durations[place] = session.time_between(source, state, step.label);
+    Assignments after = std::exchange(example.initial, evaluator.show(source));
+    step.changes = changes_between(example.initial, std::move(after));
+    state = std::move(source);
+  }
+  confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
+  add_times(evaluator, durations, example);
+  return example;
+}
+
 Counterexample explain_on_demand(const Network& network, Supplier& supplier, Engine& engine,
                                  u32 check, std::span<const Range> earlier_levels,
                                  Valuation state) {
-  const Evaluator& evaluator = *network.evaluator;
-  Counterexample example;
-  example.detail = supplier.session().describe_failure(check, state);
-  example.initial = evaluator.show(state);
-  example.steps.resize(earlier_levels.size());
-  for (std::size_t level = earlier_levels.size(); level-- > 0;) {
-    std::optional<Valuation> before = supplier.least_before(engine, earlier_levels[level], state);
-    if (!before) throw std::logic_error("a state has no predecessor in the level before it");
-    TraceStep& step = example.steps[level];
-    step.label = supplier.session().label_between(*before, state, nullptr);
-    Assignments after = std::exchange(example.initial, evaluator.show(*before));
-    step.changes = changes_between(example.initial, std::move(after));
-    state = std::move(*before);
-  }
-  confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
-  return example;
+  const auto before = [&](std::size_t level, const Valuation& next) {
+    std::optional<Valuation> found = supplier.least_before(engine, earlier_levels[level], next);
+    if (!found) throw std::logic_error("a state has no predecessor in the level before it");
+    return std::move(*found);
+  };
+  return explain_backwards(network, supplier.session(), check, earlier_levels.size(),
+                           std::move(state), before);
 }
 
 }  // namespace statewave

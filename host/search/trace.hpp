@@ -24,6 +24,12 @@ Counterexample replay_run(const Network& network, Evaluator::Session* session,
                           std::span<const u32> labels,
                           const std::function<Valuation(std::size_t)>& state_at);
 
+// `explain` for a model with an evaluator. `before` gives the state at an earlier place in the
+// path, from the one after it; it is asked for the last first.
+Counterexample explain_backwards(
+    const Network& network, Evaluator::Session& session, u32 check, std::size_t steps,
+    Valuation state, const std::function<Valuation(std::size_t, const Valuation&)>& before);
+
 // `walk_back` and `explain` for a model with an evaluator, which does the replaying.
 Counterexample explain_on_demand(const Network& network, Supplier& supplier, Engine& engine,
                                  u32 check, std::span<const Range> earlier_levels, Valuation state);

@@ -47,6 +47,7 @@ struct LoadOptions {
   std::optional<std::string> goal;
   std::optional<std::string> process;
   std::optional<std::uint64_t> assertion_line;
+  std::optional<std::string> semantics;
 };
 
 enum class Backend : std::uint8_t { kAuto, kCpu, kGpu };

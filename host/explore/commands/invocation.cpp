@@ -48,8 +48,9 @@ ModelFiles as_model(std::span<const std::string> words) {
 
 void add_model_options(cxxopts::Options& options) {
   borrow_options(options, "Limit", {"memory", "time-limit"});
-  borrow_options(options, "Model",
-                 {"search-path", "define", "set-size", "minint", "maxint", "undefined-guards"});
+  borrow_options(
+      options, "Model",
+      {"search-path", "define", "set-size", "minint", "maxint", "undefined-guards", "semantics"});
   options.add_options("Model")("process", "CSP-M: this process (default: MAIN)",
                                cxxopts::value<std::string>(), "NAME")(
       "assertion-line", "CSP-M: the process that the assertion on this line is about",

@@ -57,8 +57,13 @@ class Replayer {
       while (const std::optional<std::string_view> event = next()) {
         if (follower.skips(*event)) continue;
         if (!follower.take(*event)) {
+          std::string refused(*event);
+          if (follower.faults_on(refused) && !next()) {
+            ++replay.steps;
+            break;
+          }
           replay.possible = follower.possible();
-          replay.refused = *event;
+          replay.refused = std::move(refused);
           replay.detail = follower.obstacle();
           if (replay.detail.empty()) replay.verdict = Verdict::kFail;
           return;

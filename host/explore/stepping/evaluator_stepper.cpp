@@ -19,6 +19,12 @@ class EvaluatorStepper final : public Stepper {
     return session_->describe_failure(check, state);
   }
 
+  bool faults_on(const Valuation& state, std::string_view event) override {
+    return std::ranges::any_of(session_->faulting_steps(state), [&](const FaultingStep& step) {
+      return event_key(step.label) == event_key(event);
+    });
+  }
+
   std::optional<bool> has_finished(const Valuation& /*state*/) override { return std::nullopt; }
 
  private:

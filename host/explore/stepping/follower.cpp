@@ -114,6 +114,12 @@ bool Follower::take(std::string_view event) {
   return true;
 }
 
+bool Follower::faults_on(std::string_view event) {
+  return std::ranges::any_of(sets_[current_], [&](u32 state) {
+    return stepper_.faults_on({states_[state].begin(), states_[state].end()}, event);
+  });
+}
+
 void Follower::forget() {
   const Lists states = std::exchange(states_, {});
   const Lists sets = std::exchange(sets_, {});

@@ -23,6 +23,9 @@ class Follower {
   // False if the model refuses the event, and then nothing changes.
   bool take(std::string_view event);
 
+  // Whether the event can begin and fault.
+  bool faults_on(std::string_view event);
+
   // The visible events that may come next, sorted.
   std::vector<std::string> possible();
 

@@ -55,7 +55,7 @@ class Retracer {
     for (const auto& [name, value] : changes) {
       if (const std::optional<u32> place = names_.find(name)) {
         expected[*place].second = value;
-      } else {
+      } else if (name != kTimeName) {
         unknown_names_.insert(name);
       }
     }
@@ -77,13 +77,17 @@ class Retracer {
   }
 
   // A trace that ends with a forbidden event gives no changes for that one.
+  [[nodiscard]] bool may_be_forbidden(const Recording::Step& step) const {
+    return &step == &recording_.steps.back() && !recording_.loop_start &&
+           (!step.changes || step.changes->empty());
+  }
+
   [[nodiscard]] const Assignments* changes_of(const Recording::Step& step) const {
-    if (!rigour_.values || !step.changes) return nullptr;
-    const bool is_last = &step == &recording_.steps.back() && !recording_.loop_start;
-    return is_last && step.changes->empty() ? nullptr : &*step.changes;
+    return rigour_.values && step.changes && !may_be_forbidden(step) ? &*step.changes : nullptr;
   }
 
   void add_targets(const Valuation& state, const Recording::Step& step, States& targets) {
+    if (may_be_forbidden(step) && stepper_.faults_on(state, step.label)) targets.push_back(state);
     std::optional<u32> label = stepper_.find_label(step.label);
     list(state, label.value_or(kNone));
     if (!label) label = stepper_.find_label(step.label);

@@ -49,6 +49,11 @@ class Stepper {
   [[nodiscard]] virtual Assignments show(const Valuation& state) = 0;
   [[nodiscard]] virtual std::string describe_failure(u32 check, const Valuation& state) = 0;
 
+  // Whether such a step begins in the state and faults. A trace may end with it.
+  [[nodiscard]] virtual bool faults_on(const Valuation& /*state*/, std::string_view /*event*/) {
+    return false;
+  }
+
   // Nothing in a model that has no end.
   [[nodiscard]] virtual std::optional<bool> has_finished(const Valuation& state) = 0;
 
