@@ -66,6 +66,7 @@ target_link_libraries(statewave-tests PRIVATE
 add_subdirectory(explore)
 add_subdirectory(logic)
 add_subdirectory(pages)
+add_subdirectory(rebeca)
 
 # The rest run the programs themselves, which a sanitized build is not for.
 if(STATEWAVE_SANITIZE)

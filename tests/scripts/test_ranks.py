@@ -24,7 +24,7 @@ from tests.scripts.test_checkpoint import (
 )
 
 ALL_CASES = os.environ.get("STATEWAVE_ALL_CASES") == "1"
-SUITES = ("bp", "lts", "b", "ifte", "csp", "csp-b")
+SUITES = ("bp", "lts", "b", "ifte", "csp", "csp-b", "rebeca")
 SAMPLE = 4  # Cases of each suite.
 
 # A search stops at a level that does not depend on the ranks, so larger cases are compared in part.
@@ -79,6 +79,8 @@ def arguments_of(case):
         words += ["--define", f"{name}={value}"]
     if options.get("undefined_in_guard"):
         words += ["--undefined-guards", "false"]
+    if "semantics" in options:
+        words += ["--semantics", options["semantics"]]
     if "process" in options and not case.get("assertions"):
         words += ["--process", options["process"]]
     if "only_assertion_at_line" in options:

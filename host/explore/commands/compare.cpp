@@ -85,8 +85,9 @@ class Comparer {
   void divide_settings() {
     const std::vector<cxxopts::KeyValue> named = processes();
     if (named.size() > 2) throw UsageError(fmt::format("--{} may come twice", named[0].key()));
-    const auto has_constants = [](const Side& side) {
-      return is_script(side.files[0]) || is_machine(side.files[0]);
+    const auto has_actors = [](const Side& side) { return goes_with(side.files[0], "a.property"); };
+    const auto has_constants = [&](const Side& side) {
+      return is_script(side.files[0]) || is_machine(side.files[0]) || has_actors(side);
     };
     for (u32 number = 0; number < 2; ++number) {
       Side& side = sides_[number];
@@ -99,6 +100,7 @@ class Comparer {
         options.reading.assertion_line.reset();
       }
       if (!has_constants(side) && has_constants(other)) options.reading.defines.clear();
+      if (!has_actors(side) && has_actors(other)) options.reading.semantics.reset();
       side.settings = std::move(options.reading);
     }
   }

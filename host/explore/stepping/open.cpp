@@ -6,6 +6,7 @@
 #include "compiler/bp/expand.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/languages.hpp"
+#include "compiler/logic/specification.hpp"
 #include "compiler/lotos/compile.hpp"
 
 namespace statewave::explore {
@@ -133,8 +134,14 @@ std::unique_ptr<Stepper> open_stepper(const std::filesystem::path& path, ReadCon
     const lotos::Start start = lotos::load(Source::read(path), context);
     return step_terms(start.terms, start.terms->make(process::Kind::kClosed, 0, start.term));
   }
+  for (const auto& property : network.properties) {
+    context.warnings.push_back(
+        {Diagnostic::kWarning,
+         fmt::format("walks leave out {}; 'check' decides it", property->name)});
+  }
   if (!network.evaluator) return step_tables(std::move(network));
-  return step_evaluator(std::move(network), !context.companions.empty(), context.poll);
+  const bool may_hide = !context.companions.empty() && !network.hidden_label.empty();
+  return step_evaluator(std::move(network), may_hide, context.poll);
 }
 
 }  // namespace statewave::explore
