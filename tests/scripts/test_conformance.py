@@ -32,13 +32,8 @@ def are_bisimilar(*graphs):
 @unittest.skipUnless(CONFORMANCE.is_dir(), "there is no ../shared/conformance")
 class ConformanceTest(ScratchTest):
     def test_suites(self):
-<<<<<<< HEAD
-        suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "lotos", "--program", PROGRAM]
-        run = timed([sys.executable, CONFORMANCE / "run", *suites])
-=======
-        suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "--program", PROGRAM]
-        run = timed([sys.executable, CONFORMANCE / "run", "rebeca", "safety-thesis", *suites])
->>>>>>> 6bfced1 (Test Rebeca)
+        suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "lotos", "rebeca", "safety-thesis"]
+        run = timed([sys.executable, CONFORMANCE / "run", *suites, "--program", PROGRAM])
         print(run.output)
         self.assertEqual(run.status, 0, run.errors)
 
