@@ -173,13 +173,14 @@ Type Coder::operate(const Node& at, std::string_view sign, const Type& left, con
   const auto both = [&](bool (Type::*test)() const) { return (left.*test)() && (right.*test)(); };
   const bool takes_reals =
       found.operands == Operator::kNumbers || found.operands == Operator::kAnything;
+  const bool are_alike = (found.operands >= Operator::kBits && both(&Type::is_boolean)) ||
+                         (found.operands == Operator::kAnything && both(&Type::is_rebec));
   Type result{Type::kBoolean};
   if (both(takes_reals ? &Type::is_number : &Type::is_integer)) {
     result = {std::max({left.kind, right.kind, Type::kInt})};
     convert(at, left, result, 1);
     convert(at, right, result);
-  } else if (!(found.operands >= Operator::kBits && both(&Type::is_boolean)) &&
-             !(found.operands == Operator::kAnything && both(&Type::is_rebec))) {
+  } else if (!are_alike) {
     at.place.fail(fmt::format("'{}' cannot join values of the types {} and {}", sign,
                               program().show_type(left), program().show_type(right)));
   }

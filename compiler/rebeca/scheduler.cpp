@@ -101,8 +101,7 @@ bool Scheduler::post(u32 receiver, u32 signature, Cell sender, std::span<const C
   cells_.assign({signature, sender});
   cells_.insert(cells_.end(), arguments.begin(), arguments.end());
   entry.message = store_.homes[receiver].messages->intern(cells_);
-  letters_.push_back({receiver, entry});
-  ++posted_[receiver];
+  letters_.push_back({receiver, posted_[receiver]++, entry});
   return true;
 }
 
@@ -134,8 +133,8 @@ void Scheduler::forget_letters() {
 }
 
 void Scheduler::sort_letters() {
-  if (!std::ranges::is_sorted(letters_, {}, &Letter::receiver))
-    std::ranges::stable_sort(letters_, {}, &Letter::receiver);
+  std::ranges::sort(letters_, {},
+                    [](const Letter& letter) { return std::pair(letter.receiver, letter.place); });
 }
 
 void Scheduler::add_move(u32 label, Cell duration) {
@@ -175,6 +174,7 @@ void Scheduler::drop_repeats() {
     std::sort(writes.begin() + first, writes.begin() + kept);
   }
   writes.resize(kept);
+  for (const SlotValue change : writes) store_.note_write(change);
   const auto order = [&](const Steps::Move& left, const Steps::Move& right) {
     const auto first = steps_.writes_of(left);
     const auto second = steps_.writes_of(right);

@@ -47,6 +47,7 @@ class Scheduler {
  protected:
   struct Letter {
     u32 receiver;
+    u32 place;  // Among the letters for that one.
     Mailbox::Entry entry;
   };
 

@@ -10,6 +10,8 @@ namespace {
 
 constexpr u32 kLargestSplitArray = 16;
 constexpr u32 kMostPlaces = 15;
+constexpr u32 kLeastCrowd = 16;
+constexpr u32 kMostSharedValues = 256;
 
 Cell pair_up(Cell high, Cell low) {
   return high << 32 | static_cast<u32>(low);
@@ -59,6 +61,7 @@ Store::Store(const Program& model, bool flattens) : program(model), labels(lists
     if (!flattens && variables.cells() != 0) add_variables(rebec, first, variables.cells());
     add_queue(rebec, flattens);
   }
+  find_crowds();
 }
 
 void Store::add_variables(u32 rebec, u32 first, u32 cells) {
@@ -79,13 +82,30 @@ void Store::add_queue(u32 rebec, bool flattens) {
   parts.back().values->intern(std::vector<Cell>(is_timed ? 1 : 0));
 }
 
-void Store::note_length(u32 rebec, u32 length) {
-  std::atomic<u32>& longest = homes[rebec].longest;
-  for (u32 known = longest; known < length && !longest.compare_exchange_weak(known, length);) {
+// Each widening packs all states again. Where a class has many rebecs, their slots therefore widen
+// together, which one after the other would soon need anyway.
+void Store::find_crowds() {
+  std::map<u32, std::vector<u32>> members;
+  for (u32 rebec = 0; rebec < homes.size(); ++rebec)
+    members[program.rebecs[rebec].of_class].push_back(rebec);
+  for (const auto& [of_class, rebecs] : members) {
+    if (rebecs.size() < kLeastCrowd) continue;
+    const Home& first = homes[rebecs.front()];
+    for (u32 offset = 0; first.first_slot + offset <= first.list(); ++offset) {
+      crowds_.emplace_back(0);
+      for (const u32 rebec : rebecs)
+        parts[homes[rebec].first_slot + offset].crowd = &crowds_.back();
+    }
   }
 }
 
 u32 Store::count_values(u32 slot) const {
+  const std::atomic<u32>* crowd = parts[slot].crowd;
+  return std::max(count_own_values(slot),
+                  crowd != nullptr ? std::min(crowd->load(), kMostSharedValues) : 0);
+}
+
+u32 Store::count_own_values(u32 slot) const {
   const Part& part = parts[slot];
   const Home& home = homes[part.rebec];
   switch (part.kind) {

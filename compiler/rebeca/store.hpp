@@ -54,6 +54,7 @@ class Store {
     u32 first = 0;  // The cell of variables, or which place it is.
     u32 cells = 0;
     Lists* values = nullptr;
+    std::atomic<u32>* crowd = nullptr;  // The most values of this slot in any rebec of its class.
   };
 
   struct Home {
@@ -87,7 +88,10 @@ class Store {
   [[nodiscard]] Message message(u32 rebec, u32 number) const {
     return Message((*homes[rebec].messages)[number]);
   }
-  void note_length(u32 rebec, u32 length);
+  void note_length(u32 rebec, u32 length) { raise(homes[rebec].longest, length); }
+  void note_write(SlotValue change) {
+    if (std::atomic<u32>* crowd = parts[change.slot].crowd) raise(*crowd, change.value + 1);
+  }
 
   [[nodiscard]] u32 count_values(u32 slot) const;
   [[nodiscard]] std::vector<Slot> describe_slots() const;
@@ -106,9 +110,18 @@ class Store {
   }
 
  private:
+  static void raise(std::atomic<u32>& most, u32 value) {
+    for (u32 known = most; known < value && !most.compare_exchange_weak(known, value);) {
+    }
+  }
+
+  void find_crowds();
+  [[nodiscard]] u32 count_own_values(u32 slot) const;
   void add_variables(u32 rebec, u32 first, u32 cells);
   void add_queue(u32 rebec, bool flattens);
   [[nodiscard]] std::string name_of(const Part& part) const;
+
+  std::deque<std::atomic<u32>> crowds_;
 };
 
 }  // namespace statewave::rebeca
