@@ -168,10 +168,19 @@ add_sources(statewave_compiler
   rebeca/temporal.cpp
   rebeca/timed_scheduler.cpp
   rebeca/vacuity.cpp
+  safety/assertions.cpp
+  safety/chess.cpp
+  safety/contracts.cpp
+  safety/identifiers.cpp
+  safety/matching.cpp
+  safety/propagation.cpp
+  safety/rules.cpp
+  safety/skeleton.cpp
+  safety/system.cpp
   syntax/diagnostic.cpp
   syntax/lexer.cpp
   syntax/place.cpp
   syntax/source.cpp
   syntax/stack.cpp)
 target_link_libraries(statewave_compiler PUBLIC statewave_kernels fmt::fmt
-  PRIVATE ZLIB::ZLIB ${XXHASH_LIBRARY})
+  PRIVATE pugixml::pugixml ZLIB::ZLIB ${XXHASH_LIBRARY})

@@ -42,7 +42,7 @@ inline constexpr u64 kServerRounds = 1 << 26;  // Of loops, and calls, in one st
 inline constexpr u32 kStepOutcomes = 1 << 20;  // Ways to make the choices of one step.
 
 // Failure rules and CHESS models.
-inline constexpr u32 kPartInstances = 100'000;  // Parts and their ports, at all levels.
+inline constexpr u32 kPartInstances = 100'000;  // Parts, ports and connectors, at all levels.
 
 // Properties, which share the limits on syntax above.
 inline constexpr u32 kPropertyParts = 63;  // Events and predicates of one; also its G, F and U.

@@ -67,6 +67,7 @@ add_subdirectory(explore)
 add_subdirectory(logic)
 add_subdirectory(pages)
 add_subdirectory(rebeca)
+add_subdirectory(safety)
 
 # The rest run the programs themselves, which a sanitized build is not for.
 if(STATEWAVE_SANITIZE)
@@ -78,7 +79,7 @@ target_link_libraries(statewave-device-tests PRIVATE statewave_gpu_cases statewa
 gtest_discover_tests(statewave-device-tests TEST_PREFIX OnDevice. DISCOVERY_MODE PRE_TEST)
 
 add_executable(statewave-standin ../host/cli/main.cpp)
-target_link_libraries(statewave-standin PRIVATE statewave_host statewave_standin)
+target_link_libraries(statewave-standin PRIVATE statewave_host statewave_safety statewave_standin)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
 foreach(script IN LISTS scripts)

@@ -10,6 +10,7 @@
 #include "host/bench/bench.hpp"
 #include "host/cli/program.hpp"
 #include "host/explore/explore.hpp"
+#include "host/safety/contracts.hpp"
 
 namespace {
 
@@ -49,6 +50,7 @@ int main(int argc, char** argv) {
   const std::span<const char* const> arguments(argv, static_cast<std::size_t>(argc));
   const statewave::Console console{std::cout, std::cerr, terminal_columns(), &interrupted};
   const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "contracts") return statewave::run_contracts(arguments, console);
   if (command == "batch") return statewave::run_batch(arguments, console);
   if (command == "bench") return statewave::run_bench(arguments, console);
   if (const auto run = statewave::explore_command(command)) return run(arguments, console);

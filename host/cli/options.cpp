@@ -33,6 +33,7 @@ cxxopts::Options describe_options() {
       "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
       "scope\n"
       "  statewave batch JOBS.toml -o DIR           run many checks; see 'statewave batch --help'\n"
+      "  statewave contracts FILE...                derive contracts from failure rules\n"
       "  statewave bench                            measure this machine; see 'statewave bench "
       "--help'");
   options.set_width(100);

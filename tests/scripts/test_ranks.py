@@ -40,6 +40,7 @@ BUNDLED = (
     "b/queue-fault.mch",
     "b/store.mch b/store.csp",
     "csp/lock.csp",
+    "safety/train-door/door.rebeca safety/train-door/door.property",
 )
 
 

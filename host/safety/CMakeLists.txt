@@ -1,0 +1,3 @@
+add_library(statewave_safety STATIC)
+add_sources(statewave_safety analysis.cpp contracts.cpp)
+target_link_libraries(statewave_safety PRIVATE statewave_command)
