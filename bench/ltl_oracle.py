@@ -2,6 +2,7 @@
 
 import random
 import re
+import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -12,8 +13,8 @@ from bench.prob import NO_CUT_OFF, Prob, copied
 from datasets.random_machines import Machine
 
 ASSERTING = ["scheduler", "Microwave", "HappyNumbers", "Cruise_finite1"]
-ASSERTING += ["SiemensMiniPilot_Abrial_mch_0"]
 FORMULAS = 15  # For each random machine.
+PATIENCE = 60  # Seconds of ProB for one machine.
 FAULTS = {"well-definedness", "precondition", "assertion"}  # ProB's search goes astray at these.
 
 
@@ -58,7 +59,7 @@ def questions(seeds: int) -> Iterator[tuple[Path, list[str]]]:
 def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
     flags = [word for formula in formulas for word in ("-ltlformula", formula)]
     with copied(machine) as copy:
-        run = timed([prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags], copy.parent)
+        run = timed([prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags], copy.parent, PATIENCE)
     found = re.findall(r"Formula (TRUE|FALSE)\.", run.output)
     if len(found) != len(formulas):
         raise Failure(f"ProB did not decide every formula for {machine}: {run.errors[-600:]}")
@@ -74,9 +75,13 @@ def compare_with_prob(prob: Prob, program: Path, seeds: int) -> Counter[str]:
         if any(check["kind"] in FAULTS and check["verdict"] == "fail" for check in checks):
             counts["faulty machines left out"] += 1
             continue
-        counts["machines"] += 1
         ours = [check["verdict"] for check in checks if check["kind"] == "ltl"]
-        theirs = prob_verdicts(prob, machine, formulas)
+        try:
+            theirs = prob_verdicts(prob, machine, formulas)
+        except subprocess.TimeoutExpired:
+            counts["machines that ProB did not finish"] += 1
+            continue
+        counts["machines"] += 1
         for formula, verdict, expected in zip(formulas, ours, theirs, strict=True):
             counts[verdict if verdict == expected else "differ"] += 1
             if verdict != expected:

@@ -1,5 +1,6 @@
 add_library(statewave_compiler STATIC)
 add_sources(statewave_compiler
+  generators.cpp
   languages.cpp
   b/compile.cpp
   b/definitions.cpp
@@ -59,10 +60,18 @@ add_sources(statewave_compiler
   b/values/value.cpp
   bp/architecture.cpp
   bp/automaton.cpp
+  bp/behaviour.cpp
   bp/compile.cpp
+  bp/consent.cpp
   bp/expand.cpp
+  bp/listing.cpp
   bp/minimise.cpp
   bp/parser.cpp
+  bp/print.cpp
+  bp/residuals.cpp
+  bp/skeleton.cpp
+  bp/skeleton_cpp.cpp
+  bp/skeleton_java.cpp
   csp/builtins.cpp
   csp/collections.cpp
   csp/compile.cpp
@@ -83,6 +92,16 @@ add_sources(statewave_compiler
   csp/types.cpp
   csp/values.cpp
   csp/words.cpp
+  fractal/assembly.cpp
+  fractal/bindings.cpp
+  fractal/compile.cpp
+  fractal/connectors.cpp
+  fractal/definitions.cpp
+  fractal/frames.cpp
+  fractal/instance.cpp
+  fractal/tree.cpp
+  fractal/wiring.cpp
+  fractal/xml.cpp
   logic/equations.cpp
   logic/events.cpp
   logic/ltl.cpp

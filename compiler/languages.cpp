@@ -8,6 +8,7 @@
 #include "compiler/b/compile.hpp"
 #include "compiler/bp/compile.hpp"
 #include "compiler/csp/compile.hpp"
+#include "compiler/fractal/compile.hpp"
 #include "compiler/logic/specification.hpp"
 #include "compiler/lotos/compile.hpp"
 #include "compiler/lts/compile.hpp"
@@ -49,6 +50,7 @@ constexpr Language lotos_file(std::string_view extension) {
 
 constexpr std::array kLanguages{
     Language{".bp", one_task<bp::compile>, bp::check_syntax},
+    Language{".fractal", fractal::compile, fractal::check_syntax, nullptr, kConstants},
     Language{".aut", one_task<lts::compile_aut>},
     Language{".aut.gz", one_task<lts::compile_aut>},
     Language{".exp", one_task<lts::compile_exp>},
@@ -136,6 +138,9 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   refuse(settings.process.has_value(), kScripts, "--process");
   refuse(settings.assertion_line.has_value(), kScripts, "--assertion-line");
   refuse(settings.semantics.has_value(), kActors, "--semantics");
+  if ((settings.component || settings.is_flat) && language.plan != fractal::compile) {
+    Source(path, "").fail(0, "--component and --flat go with a .fractal file here");
+  }
   const Source source = read_model(path, context);
   const auto specification = read_specification(context);
   std::vector<Task> tasks = language.plan(source, context);
@@ -149,6 +154,14 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
 
 Network compile_file(const std::filesystem::path& path, ReadContext& context) {
   return plan_tasks(path, context).at(0).compile();
+}
+
+Network compile_component(const std::filesystem::path& path, const std::string& name,
+                          ReadContext& context) {
+  if (extension_of(path) == ".bp") return bp::compile_component(context.read(path), name, context);
+  if (extension_of(path) != ".fractal")
+    Source(path, "").fail(0, "--component does not apply to this language");
+  return fractal::compile_component(context.read(path), name, context);
 }
 
 void parse_file(const std::filesystem::path& path, ReadContext& context) {

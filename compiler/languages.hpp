@@ -19,6 +19,9 @@ bool goes_with(const std::filesystem::path& model, const std::filesystem::path& 
 // The tasks keep a reference to the context.
 std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& context);
 Network compile_file(const std::filesystem::path& path, ReadContext& context);  // Its first task.
+// One component of an architecture on its own, with every event open.
+Network compile_component(const std::filesystem::path& path, const std::string& name,
+                          ReadContext& context);
 void parse_file(const std::filesystem::path& path, ReadContext& context);
 std::vector<std::string> evaluate_in_file(const std::filesystem::path& path,
                                           const std::string& formula, ReadContext& context);

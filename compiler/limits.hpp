@@ -14,6 +14,12 @@ inline constexpr u64 kAutomatonStates = 2'000'000;
 inline constexpr u64 kAutomatonEdges = 16'000'000;
 inline constexpr u64 kDeterminisationSteps = 200'000'000;
 
+// Architectures.
+inline constexpr u64 kDefinitionBytes = u64{1} << 27;
+inline constexpr u32 kComponents = 10'000;
+inline constexpr u64 kBindings = 1'000'000;
+inline constexpr u32 kQueuedRequests = 1000;
+
 // B. The first two count a machine with its definitions and operation calls written out.
 inline constexpr u64 kSyntaxNodes = 4'000'000;
 inline constexpr u32 kFormulaHeight = 1000;

@@ -25,6 +25,7 @@ add_sources(statewave_host
   report/export.cpp
   report/json.cpp
   report/progress.cpp
+  report/report.cpp
   report/text.cpp
   report/units.cpp
   search/expansion.cpp
@@ -68,6 +69,7 @@ add_subdirectory(safety)
 target_link_libraries(statewave PRIVATE statewave_safety)
 add_subdirectory(bench)
 add_subdirectory(explore)
+add_subdirectory(generate)
 add_subdirectory(api)
 target_link_libraries(statewave PRIVATE
-  statewave_batch statewave_bench statewave_explore statewave_gpu_ceiling)
+  statewave_batch statewave_bench statewave_explore statewave_generate statewave_gpu_ceiling)

@@ -26,6 +26,7 @@ add_sources(statewave-tests
   compiler/b_machines_test.cpp
   compiler/bisimulation_test.cpp
   compiler/bp_automaton_test.cpp
+  compiler/bp_split_test.cpp
   compiler/bp_test.cpp
   compiler/csp_assertions_test.cpp
   compiler/csp_guides_test.cpp
@@ -63,6 +64,7 @@ target_sources(statewave_standin PRIVATE standin/gpu_ceiling.cpp)
 target_link_libraries(statewave-tests PRIVATE
   statewave_api statewave_batch statewave_bench statewave_command)
 
+add_subdirectory(architectures)
 add_subdirectory(explore)
 add_subdirectory(logic)
 add_subdirectory(pages)

@@ -59,7 +59,7 @@ void Architecture::visit_sync(const Protocol& sync, std::string_view name) {
 
   for (const auto& [mention, link] : opened) {
     scopes_[mention.operation].pop_back();
-    if (!link->left.empty() || !link->right.empty()) continue;
+    if (!link->left->empty() || !link->right->empty()) continue;
     context_.warn(source_, mention.offset,
                   fmt::format("{} is listed here, but this list binds it for no component",
                               in_quotes(system_.operations[mention.operation])));
@@ -74,8 +74,8 @@ void Architecture::bind_operations(const Protocol& protocol, u32 component) {
     if (!is_new) continue;
     if (!scopes_[event.operation].empty()) {
       const auto [link, on_left] = scopes_[event.operation].back();
-      (on_left ? link->left : link->right).push_back(component);
-      entry->second = on_left ? &link->right : &link->left;
+      (on_left ? link->left : link->right)->push_back({component, event.operation});
+      entry->second = on_left ? link->right : link->left;
     } else if (system_.has_frame && !unbound_.contains(event.operation)) {
       context_.warn(source_, protocol.offset,
                     fmt::format("{} is neither bound nor listed as unbound, so it fires freely and "
@@ -86,10 +86,11 @@ void Architecture::bind_operations(const Protocol& protocol, u32 component) {
 }
 
 Binding Architecture::binding(u32 component, u32 operation) const {
-  if (const Side* partners = partners_.at({component, operation})) {
-    return {Binding::kBound, *partners};
+  const std::string& name = system_.operations[operation];
+  if (const Side& partners = partners_.at({component, operation})) {
+    return {Binding::kBound, name, partners};
   }
-  return {unbound_.contains(operation) ? Binding::kUnbound : Binding::kOpen, {}};
+  return {unbound_.contains(operation) ? Binding::kUnbound : Binding::kOpen, name};
 }
 
 }  // namespace statewave::bp

@@ -4,18 +4,10 @@
 #include <deque>
 #include <map>
 #include <set>
-#include <span>
 
-#include "compiler/bp/syntax.hpp"
+#include "compiler/bp/consent.hpp"
 
 namespace statewave::bp {
-
-struct Binding {
-  enum Kind : u8 { kOpen, kUnbound, kBound };
-
-  Kind kind = kOpen;
-  std::span<const u32> partners;  // Components. A bound operation may have none.
-};
 
 class Architecture {
  public:
@@ -36,11 +28,11 @@ class Architecture {
 
  private:
   // The components of one side of one 'sync', for which it binds one operation.
-  using Side = std::vector<u32>;
+  using Side = std::shared_ptr<std::vector<Port>>;
 
   struct Link {
-    Side left;
-    Side right;
+    Side left = std::make_shared<std::vector<Port>>();
+    Side right = std::make_shared<std::vector<Port>>();
   };
 
   // The innermost 'sync' that lists an operation, around the place being visited.
@@ -58,8 +50,8 @@ class Architecture {
   ReadContext& context_;
   std::vector<Component> components_;
   std::deque<Link> links_;
-  std::vector<std::vector<Scope>> scopes_;               // By operation, the innermost last.
-  std::map<std::pair<u32, u32>, const Side*> partners_;  // By component and operation, if bound.
+  std::vector<std::vector<Scope>> scopes_;        // By operation, the innermost last.
+  std::map<std::pair<u32, u32>, Side> partners_;  // By component and operation, if bound.
   std::set<u32> unbound_;
 };
 

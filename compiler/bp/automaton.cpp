@@ -6,8 +6,6 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "compiler/limits.hpp"
-
 namespace statewave::bp {
 namespace {
 
@@ -20,7 +18,7 @@ class SubsetConstruction {
         reached_alone_(automaton.states(), kUnknown),
         seen_(automaton.states()) {}
 
-  Automaton run(const std::function<void()>& poll) {
+  Automaton run(u64 most_states, const std::function<void()>& poll) {
     Automaton result;
     std::vector<Edge> moves;
     std::vector<u32> targets{0};
@@ -44,7 +42,7 @@ class SubsetConstruction {
         result.edges.push_back({letter, number_of(targets)});
       }
       result.close_state(final);
-      check_size(subsets_.size(), 0);
+      check_size(subsets_.size(), 0, most_states);
     }
     return result;
   }
@@ -100,10 +98,8 @@ class SubsetConstruction {
 
 }  // namespace
 
-void check_size(u64 states, u64 edges) {
-  if (states > limits::kAutomatonStates) {
-    throw AutomatonTooLarge(fmt::format("{} states", limits::kAutomatonStates));
-  }
+void check_size(u64 states, u64 edges, u64 most_states) {
+  if (states > most_states) throw AutomatonTooLarge(fmt::format("{} states", most_states));
   if (edges > limits::kAutomatonEdges) {
     throw AutomatonTooLarge(fmt::format("{} transitions", limits::kAutomatonEdges));
   }
@@ -115,8 +111,9 @@ void Automaton::close_state(bool final) {
   first_edge.push_back(static_cast<u32>(edges.size()));
 }
 
-Automaton determinise(const Automaton& automaton, const std::function<void()>& poll) {
-  return SubsetConstruction(automaton).run(poll);
+Automaton determinise(const Automaton& automaton, u64 most_states,
+                      const std::function<void()>& poll) {
+  return SubsetConstruction(automaton).run(most_states, poll);
 }
 
 }  // namespace statewave::bp

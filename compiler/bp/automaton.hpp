@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "kernels/portable.hpp"
+#include "compiler/limits.hpp"
 
 namespace statewave::bp {
 
@@ -26,8 +26,7 @@ class AutomatonTooLarge : public std::length_error {
   using std::length_error::length_error;
 };
 
-// Built a state at a time: its edges, then close_state. State 0 is initial, and every state can
-// reach a final one.
+// Built a state at a time: its edges, then close_state. State 0 is initial.
 struct Automaton {
   std::vector<Edge> edges;
   std::vector<u32> first_edge{0};
@@ -43,11 +42,12 @@ struct Automaton {
 };
 
 // Throws AutomatonTooLarge.
-void check_size(u64 states, u64 edges);
+void check_size(u64 states, u64 edges, u64 most_states = limits::kAutomatonStates);
 
 // The subset construction. Each state's edges come out sorted by letter. Calls `poll` now and
 // then.
-Automaton determinise(const Automaton& automaton, const std::function<void()>& poll);
+Automaton determinise(const Automaton& automaton, u64 most_states,
+                      const std::function<void()>& poll);
 
 // The minimal automaton of a deterministic one, with no dead sink, numbered breadth first.
 Automaton minimise(const Automaton& automaton);

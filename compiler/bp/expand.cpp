@@ -1,7 +1,5 @@
 #include "compiler/bp/expand.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -67,32 +65,16 @@ Automaton interleaving(const Automaton& left, const Automaton& right) {
 // Every subexpression is minimised before it is used, which keeps the products small.
 class Expander {
  public:
-  Expander(const Source& source, bool inverted, const ReadContext& context, Alphabet& alphabet)
-      : source_(source), context_(context), inverted_(inverted), alphabet_(alphabet) {}
+  Expander(Alphabet& alphabet, u64 most_states, const std::function<void()>& poll)
+      : alphabet_(alphabet), most_states_(most_states), poll_(poll) {}
 
   Automaton expand(const Protocol& protocol) {
-    try {
-      return combine(protocol);
-    } catch (const AutomatonTooLarge& limit) {
-      source_.fail(protocol.offset,
-                   fmt::format("the automaton of this protocol passes the limit of {}; make its "
-                               "parallel branches components, joined by 'sync'",
-                               limit.what()));
-    }
-  }
-
- private:
-  [[nodiscard]] Automaton reduce(const Automaton& automaton) const {
-    return minimise(determinise(automaton, context_.poll));
-  }
-
-  Automaton combine(const Protocol& protocol) {
     if (protocol.operands.empty()) return leaf(protocol);
     std::vector<Automaton> parts;
     u64 states = 0;
     for (const Protocol& operand : protocol.operands) {
       states += parts.emplace_back(expand(operand)).states();
-      check_size(states, 0);
+      check_size(states, 0, most_states_);
     }
     switch (protocol.kind) {
       case Protocol::kRepetition:
@@ -106,11 +88,17 @@ class Expander {
     }
   }
 
+ private:
+  [[nodiscard]] Automaton reduce(const Automaton& automaton) const {
+    return minimise(determinise(automaton, most_states_, poll_));
+  }
+
   [[nodiscard]] Automaton parallel(const std::vector<Automaton>& parts, bool either_alone) const {
     Automaton result = parts.front();
     for (const Automaton& part : std::span(parts).subspan(1)) {
       check_size(u64{result.states()} * part.states(),
-                 result.edges.size() * part.states() + part.edges.size() * result.states());
+                 result.edges.size() * part.states() + part.edges.size() * result.states(),
+                 most_states_);
       Automaton both = interleaving(result, part);
       if (either_alone) both = alternative(std::array{result, part, both});
       result = reduce(both);
@@ -121,40 +109,32 @@ class Expander {
   Automaton leaf(const Protocol& protocol) {
     Automaton result;
     if (protocol.kind == Protocol::kLetter) {
-      result.edges.push_back({number_of(protocol.letter, protocol.offset), 1});
+      result.edges.push_back({alphabet_.number_of(protocol.letter, protocol.offset), 1});
       result.close_state(false);
     }
     result.close_state(true);
     return result;
   }
 
-  u32 number_of(Letter letter, std::size_t offset) {
-    if (inverted_) {
-      for (Event& event : letter.events) event = event.opposite();
-      std::ranges::sort(letter.events);
-    }
-    const auto [entry, is_new] =
-        alphabet_.numbers.try_emplace(letter, static_cast<u32>(alphabet_.letters.size()));
-    if (is_new) {
-      alphabet_.letters.push_back(std::move(letter));
-      alphabet_.offsets.push_back(offset);
-    }
-    return entry->second;
-  }
-
-  const Source& source_;
-  const ReadContext& context_;
-  bool inverted_;
   Alphabet& alphabet_;
+  u64 most_states_;
+  const std::function<void()>& poll_;
 };
 
 }  // namespace
 
-Expansion expand(const Source& source, const Protocol& protocol, bool inverted,
-                 const ReadContext& context) {
-  Expansion expansion;
-  expansion.automaton = Expander(source, inverted, context, expansion.alphabet).expand(protocol);
-  return expansion;
+u32 Alphabet::number_of(const Letter& letter, std::size_t offset) {
+  const auto [entry, is_new] = numbers.try_emplace(letter, static_cast<u32>(letters.size()));
+  if (is_new) {
+    letters.push_back(letter);
+    offsets.push_back(offset);
+  }
+  return entry->second;
+}
+
+Automaton expand(const Protocol& protocol, Alphabet& alphabet, u64 most_states,
+                 const std::function<void()>& poll) {
+  return Expander(alphabet, most_states, poll).expand(protocol);
 }
 
 }  // namespace statewave::bp

@@ -13,15 +13,12 @@ struct Alphabet {
   std::vector<Letter> letters;
   std::vector<std::size_t> offsets;  // Where each is first written.
   std::map<Letter, u32> numbers;
+
+  u32 number_of(const Letter& letter, std::size_t offset);
 };
 
-struct Expansion {
-  Alphabet alphabet;
-  Automaton automaton;
-};
-
-// With `inverted`, every '?' and '!' is swapped. Throws InputError past the size limits.
-Expansion expand(const Source& source, const Protocol& protocol, bool inverted,
-                 const ReadContext& context);
+// Throws AutomatonTooLarge if it, or any stage of it, has more states than `most_states`.
+Automaton expand(const Protocol& protocol, Alphabet& alphabet, u64 most_states,
+                 const std::function<void()>& poll);
 
 }  // namespace statewave::bp

@@ -46,6 +46,16 @@ class Parser {
     return std::move(system_);
   }
 
+  System parse_frame() {
+    has_collections_ = true;
+    system_.protocol = system();
+    refuse_sync(system_.protocol, "in a frame");
+    if (lexer_.peek().kind != Token::kEnd) {
+      lexer_.fail_expected("an operator or the end of the protocol");
+    }
+    return std::move(system_);
+  }
+
  private:
   Protocol sections(Protocol frame) {
     if (!lexer_.accept(kSectionEnd)) lexer_.fail_expected("an operator or the end of the protocol");
@@ -185,13 +195,14 @@ class Parser {
     if (lexer_.accept("NULL")) return {.kind = Protocol::kNull, .offset = offset};
     if (lexer_.at("(")) return bracketed(")");
     if (lexer_.accept("[")) return atomic_action(offset);
+    if (has_collections_ && (lexer_.at("each") || lexer_.at("any"))) return copies();
 
     Event event = directed_name("a protocol ('?', '!', '(', '[' or 'NULL')");
     const auto letter = [&](const Event& only) {
       return Protocol{.kind = Protocol::kLetter, .offset = offset, .letter = {{only}}};
     };
     if (accept_phase(event)) return letter(event);
-    Protocol call{.kind = Protocol::kSequence, .offset = offset};
+    Protocol call{.kind = Protocol::kSequence, .offset = offset, .is_call = true};
     call.operands.push_back(letter(event));
     if (lexer_.at("{")) {
       call.operands.push_back(bracketed("}"));
@@ -199,6 +210,17 @@ class Parser {
     }
     call.operands.push_back(letter({event.operation, true, !event.emitted}));
     return call;
+  }
+
+  [[gnu::noinline]] Protocol copies() {
+    const Token word = lexer_.next();
+    Protocol node{.kind = word.text == "each" ? Protocol::kEach : Protocol::kAny,
+                  .offset = word.offset,
+                  .collection = name()};
+    if (!lexer_.at("(")) lexer_.fail_expected("'('");
+    node.operands.push_back(bracketed(")"));
+    refuse_sync(node.operands.back(), "in a frame");
+    return node;
   }
 
   Protocol atomic_action(std::size_t offset) {
@@ -230,6 +252,7 @@ class Parser {
   Lexer lexer_;
   System system_;
   u32 depth_ = 0;
+  bool has_collections_ = false;
 };
 
 // Such a line is a comment, and the error that follows from it comes much later.
@@ -252,6 +275,10 @@ void warn_of_crowded_section_ends(const Source& source, ReadContext& context) {
 System parse(const Source& source, ReadContext& context) {
   warn_of_crowded_section_ends(source, context);
   return Parser(source, context).parse();
+}
+
+System parse_frame(const Source& source, ReadContext& context) {
+  return Parser(source, context).parse_frame();
 }
 
 }  // namespace statewave::bp

@@ -41,6 +41,8 @@ struct Protocol {
     kSequence,
     kAlternative,
     kSync,  // Only at the top, or directly under another.
+    kEach,  // Only in an architecture: a copy for each member of a collection, in parallel.
+    kAny,   // The same, as alternatives.
   };
 
   Kind kind = kNull;
@@ -49,6 +51,8 @@ struct Protocol {
   std::vector<Protocol> operands;
   std::vector<std::vector<Mention>> bindings;  // kSync: list i joins operand i to all after it.
   std::string_view comment;                    // The comment line before it.
+  bool is_call = false;  // A kSequence of a request, perhaps a body, and the response.
+  u32 collection = 0;    // Of kEach and kAny, numbered like an operation.
 };
 
 struct System {
@@ -58,7 +62,33 @@ struct System {
   Names operations;
 };
 
+// One component, apart from its file.
+struct Solo {
+  std::string name;
+  Protocol protocol;
+  Names operations;
+};
+
+// Calls `visit` with each event and the node that has it.
+template <class Visit>
+void for_each_event(const Protocol& protocol, const Visit& visit) {
+  for (const Protocol& operand : protocol.operands) for_each_event(operand, visit);
+  for (const Event& event : protocol.letter.events) visit(event, protocol);
+}
+
 // The result points into the source.
 System parse(const Source& source, ReadContext& context);
+
+// The protocol of one component of an architecture: it may have 'each' and 'any', and no 'sync'.
+System parse_frame(const Source& source, ReadContext& context);
+
+// Swaps every '?' and '!'.
+void invert(Protocol& protocol);
+
+// As a file would have it. It must have no 'sync'.
+std::string print(const Protocol& protocol, const Names& operations);
+
+// "!i.m^". An internal step is spelt without its direction.
+std::string spell(const Event& event, std::string_view operation, bool is_directed = true);
 
 }  // namespace statewave::bp

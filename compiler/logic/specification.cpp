@@ -19,6 +19,12 @@ void Specification::read_file(const std::filesystem::path& path) {
   }
 }
 
+void Specification::add_pattern(const std::string& name, Source text) {
+  const Source& source = sources_.emplace_back(std::move(text));
+  unspoken_.insert(&source);
+  for (Pattern& pattern : read_patterns(source)) properties_.push_back({name, std::move(pattern)});
+}
+
 void Specification::read_formula(const std::string& ltl) {
   is_given_ = true;
   const Source& source = sources_.emplace_back("--ltl", ltl);
@@ -73,7 +79,7 @@ void Specification::monitor_if_safety(Network& network) const {
 }
 
 void Specification::warn(const Place& place, const std::string& message) const {
-  context_.warn(*place.source, place.begin, message);
+  if (!unspoken_.contains(place.source)) context_.warn(*place.source, place.begin, message);
 }
 
 }  // namespace statewave::logic

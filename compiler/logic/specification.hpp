@@ -30,6 +30,9 @@ class Specification : public std::enable_shared_from_this<Specification> {
   void read_file(const std::filesystem::path& path);
   void read_formula(const std::string& ltl);
 
+  // One that a language derives from its model. Nothing is said if it holds only vacuously.
+  void add_pattern(const std::string& name, Source text);
+
   // Gives the network, and those that it is deepened to, these properties. Without any, it gets the
   // model's own.
   Network attach(Network network);
@@ -50,6 +53,7 @@ class Specification : public std::enable_shared_from_this<Specification> {
   std::deque<Source> sources_;
   std::vector<Property> properties_;
   bool is_given_ = false;
+  std::set<const Source*> unspoken_;
 };
 
 }  // namespace statewave::logic

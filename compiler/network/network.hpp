@@ -54,10 +54,22 @@ struct Step {
 
 using Steps = std::vector<Step>;
 
+// What one party sends another in a step, for a sequence diagram.
+struct Message {
+  enum Kind : u8 { kCall, kReply, kRefused, kException };
+  static constexpr u32 kOutside = ~u32{0};
+
+  Kind kind = kCall;
+  u32 from = 0;  // Among the network's `parties`.
+  u32 to = 0;
+  u32 text = 0;  // Among its `texts`.
+};
+
 struct Rule {
   Steps steps;
   u32 label = 0;
   std::optional<u32> cause;  // Of a hidden step: the event that it hides, among the `causes`.
+  std::vector<Message> messages;
 };
 
 // Where all its steps hold, the state fails a check. It is no transition.
@@ -66,6 +78,7 @@ struct Fault {
   u32 check = 0;
   std::string detail;
   std::optional<u32> label;  // If the fault is that an event can happen, a trace ends with that.
+  std::vector<Message> messages;  // What is tried in vain.
 };
 
 struct Check {
@@ -115,7 +128,10 @@ struct Network {
   Names labels;
   std::string hidden_label;  // Empty in a language that has none.
   Names causes;
+  std::vector<std::string> parties;  // None in a language without messages.
+  Names texts;
   bool names_unfired = true;  // Whether a label that no transition has is worth a word.
+  bool keeps_going = false;   // Every check is decided, even after one has failed.
   std::optional<Demands> demands;
   std::vector<Subsystem> subsystems;  // Each comes after those within it.
 

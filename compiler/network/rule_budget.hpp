@@ -13,12 +13,14 @@ class RuleBudget {
   explicit RuleBudget(const Source& source) : source_(source) {}
 
   // Throws InputError, located at `offset`.
-  void spend(double steps, std::size_t offset) {
+  void spend(double steps, std::size_t offset) { spend(steps, source_, offset); }
+
+  void spend(double steps, const Source& source, std::size_t offset) {
     spent_ += steps;
     if (spent_ <= static_cast<double>(limits::kRuleSteps)) return;
-    source_.fail(offset, fmt::format("the ways in which the components can synchronise pass the "
-                                     "limit of {} moves here",
-                                     limits::kRuleSteps));
+    source.fail(offset, fmt::format("the ways in which the components can synchronise pass the "
+                                    "limit of {} moves here",
+                                    limits::kRuleSteps));
   }
 
  private:

@@ -16,6 +16,8 @@ struct Claim {
 struct Task {
   std::function<Network()> compile;  // Call it once. Throws InputError.
   std::optional<Claim> claim;
+  std::string component;      // The path of the part of an architecture that it is about.
+  bool joins_checks = false;  // Those of one name, also in other such tasks, are reported as one.
 };
 
 }  // namespace statewave

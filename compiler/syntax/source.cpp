@@ -85,8 +85,19 @@ Source Source::read(const std::filesystem::path& path) {
   return {path, std::move(text)};
 }
 
+Source Source::within(const Source& outer, std::size_t offset, std::string text) {
+  Source inner(outer.path_, std::move(text));
+  inner.outer_ = &outer;
+  inner.outer_offset_ = offset;
+  return inner;
+}
+
 Diagnostic Source::diagnose(Diagnostic::Severity severity, std::size_t offset,
                             std::string message) const {
+  if (outer_ != nullptr) {
+    return outer_->diagnose(severity, std::min(outer_offset_ + offset, outer_->text_.size()),
+                            std::move(message));
+  }
   const std::string_view head = text().substr(0, offset);
   std::string_view before = head.substr(head.rfind('\n') + 1);
   std::string_view after = text().substr(offset, text().find('\n', offset) - offset);

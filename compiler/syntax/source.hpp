@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/syntax/diagnostic.hpp"
+#include "compiler/syntax/outline.hpp"
 
 namespace statewave {
 
@@ -25,6 +26,10 @@ class Source {
   // Reads a file, gzipped or not. Throws InputError.
   static Source read(const std::filesystem::path& path);
 
+  // A text that stands at this offset of another, where its messages point. That one must outlive
+  // it.
+  static Source within(const Source& outer, std::size_t offset, std::string text);
+
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::string_view text() const { return text_; }
 
@@ -39,6 +44,8 @@ class Source {
  private:
   std::filesystem::path path_;
   std::string text_;
+  const Source* outer_ = nullptr;
+  std::size_t outer_offset_ = 0;
 };
 
 // What the user has asked of the readers.
@@ -52,8 +59,11 @@ struct ReadSettings {
   std::vector<std::string> ltl;
   bool is_fair = false;  // Only weakly fair runs count.
   bool is_compositional = false;
-  bool check_ltl_assertions = true;      // The temporal formulas of B and Rebeca.
-  std::optional<std::string> semantics;  // Of Rebeca: core, tts or ftts.
+  bool check_ltl_assertions = true;           // The temporal formulas of B and Rebeca.
+  std::optional<std::string> semantics;       // Of Rebeca: core, tts or ftts.
+  std::optional<std::string> component;       // The part of an architecture that is meant.
+  bool is_flat = false;                       // Its primitives are composed in one search.
+  std::optional<std::uint64_t> whole_states;  // A protocol with a larger automaton is split.
   // The rest is for B.
   std::optional<std::int64_t> set_size;
   std::optional<std::int64_t> minint;
@@ -74,6 +84,7 @@ struct ReadContext {
   std::vector<std::filesystem::path> search_path;
   std::vector<Diagnostic> warnings;
   std::vector<Input> inputs;  // Every file that was read, in that order.
+  Outline outline;            // Empty unless the model is an architecture.
 
   // Called now and then during long work. It throws to stop the reading.
   std::function<void()> poll = [] {};

@@ -21,9 +21,10 @@ namespace statewave {
 // These names, and the values of the enumerations, are in users' files. A member that a file lacks
 // keeps its default.
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds them by their arguments' namespace.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraceStep, label, changes, hides, parties)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Arrow, kind, ends, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraceStep, label, changes, hides, parties, arrows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counterexample, initial, steps, detail, has_state,
-                                                loop_start, is_scouted)
+                                                loop_start, is_scouted, lifelines, refused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Counts, states, transitions, depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CheckResult, name, kind, verdict, counterexample,
                                                 assertion, witness, is_vacuous)

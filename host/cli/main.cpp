@@ -10,6 +10,7 @@
 #include "host/bench/bench.hpp"
 #include "host/cli/program.hpp"
 #include "host/explore/explore.hpp"
+#include "host/generate/generate.hpp"
 #include "host/safety/contracts.hpp"
 
 namespace {
@@ -53,6 +54,7 @@ int main(int argc, char** argv) {
   if (command == "contracts") return statewave::run_contracts(arguments, console);
   if (command == "batch") return statewave::run_batch(arguments, console);
   if (command == "bench") return statewave::run_bench(arguments, console);
+  if (command == "generate") return statewave::run_generate(arguments, console);
   if (const auto run = statewave::explore_command(command)) return run(arguments, console);
   return statewave::run_program(arguments, console);
 }

@@ -32,6 +32,8 @@ cxxopts::Options describe_options() {
       "  statewave parse FILE...                    only read the files\n"
       "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
       "scope\n"
+      "  statewave environment FILE                 print the inverse of a frame protocol\n"
+      "  statewave generate FILE -o DIR             write code or models; see its --help\n"
       "  statewave batch JOBS.toml -o DIR           run many checks; see 'statewave batch --help'\n"
       "  statewave contracts FILE...                derive contracts from failure rules\n"
       "  statewave bench                            measure this machine; see 'statewave bench "
@@ -75,6 +77,8 @@ cxxopts::Options describe_options() {
   add_b("no-flatten", "Keep each variable in one slot and each operation in one table");
   add("semantics", "Rebeca (default: tts for a model with time, else core)", text(),
       "core|tts|ftts");
+  add("flat", "Fractal: compose all primitives in one search");
+  add("component", "Fractal: start at this component, such as /store", text(), "PATH");
   add("assertion-line", "CSP-M: only the assertion on this line", text(), "N");
   add("process", "CSP-M: no assertion, but this process, for deadlock", text(), "NAME");
   return options;
@@ -84,6 +88,7 @@ void read_model_setting(const cxxopts::KeyValue& option, ReadSettings& settings)
   constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
   const std::string& key = option.key();
   const std::string& value = option.value();
+  if (key == "component") settings.component = value;
   if (key == "process") settings.process = value;
   if (key == "assertion-line")
     settings.assertion_line = integer(option, 1, kMost, "the number of a line");
@@ -132,6 +137,7 @@ void read_flag(const cxxopts::KeyValue& option, Options& options) {
   if (key == "no-invariant") options.reading.check_invariant = !option.as<bool>();
   if (key == "no-ltl") options.reading.check_ltl_assertions = !option.as<bool>();
   if (key == "fair") options.reading.is_fair = option.as<bool>();
+  if (key == "flat") options.reading.is_flat = option.as<bool>();
   if (key == "no-flatten") options.reading.flatten = !option.as<bool>();
 }
 
@@ -140,6 +146,7 @@ Options::Command command_named(std::string_view word) {
   if (word == "parse") return Options::kParse;
   if (word == "info") return Options::kInfo;
   if (word == "export") return Options::kExport;
+  if (word == "environment") return Options::kEnvironment;
   if (word == "eval") return Options::kEval;
   throw UsageError(fmt::format("there is no command '{}'; --help lists the commands", word));
 }
@@ -201,6 +208,8 @@ void read_command(const std::vector<std::string>& words, Options& options) {
     options.text = words[2];
     options.files.pop_back();
   }
+  if (options.command == Options::kEnvironment && words.size() != 2)
+    throw UsageError("'environment' needs one file");
   check_files(options);
 }
 

@@ -13,7 +13,7 @@
 namespace statewave {
 
 struct Options {
-  enum Command : u8 { kCheck, kInfo, kExport, kParse, kEval, kPrint };
+  enum Command : u8 { kCheck, kInfo, kExport, kParse, kEval, kEnvironment, kPrint };
 
   Command command = kCheck;
   bool json = false;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <new>
+#include <sstream>
 #include <utility>
 
+#include "compiler/generators.hpp"
 #include "compiler/languages.hpp"
 #include "host/checkpoint/outcome.hpp"
 #include "host/cli/surroundings.hpp"
@@ -84,7 +86,8 @@ class Run {
         return finish(0);
       }
       if (!options.report.empty() || !options.traces.empty()) outputs_.emplace(options);
-      if (options.command == Options::kParse || options.command == Options::kEval) {
+      if (options.command == Options::kParse || options.command == Options::kEval ||
+          options.command == Options::kEnvironment) {
         within_limits(options, [&] { read(options); });
         write = write_values;
       } else {
@@ -106,6 +109,7 @@ class Run {
     }
     show_warnings();
     report_.inputs = context_.inputs;
+    report_.outline = std::move(context_.outline);
     report_.total_seconds = clock_.seconds();
     report_.peak_bytes = peak_resident_bytes();
     const std::string written = write_outputs();
@@ -137,6 +141,9 @@ class Run {
       if (file != options.files.end() && goes_with(model, *file)) context_.companions = {*file++};
       if (options.command == Options::kParse) {
         parse_file(model, context_);
+      } else if (options.command == Options::kEnvironment) {
+        std::istringstream lines(print_environment(model, context_));
+        for (std::string line; std::getline(lines, line);) report_.values.push_back(line);
       } else {
         report_.values = evaluate_in_file(model, options.text, context_);
       }

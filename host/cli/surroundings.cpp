@@ -50,6 +50,8 @@ std::vector<std::string> telling_options(const Options& options) {
   for (std::size_t i = 0; i < reading.ltl.size(); ++i) {
     words.push_back(fmt::format("--ltl[{}]={}", i, reading.ltl[i]));
   }
+  flag(reading.is_flat, "--flat");
+  value(reading.component, "--component");
   value(reading.process, "--process");
   value(reading.assertion_line, "--assertion-line");
   value(reading.set_size, "--set-size");

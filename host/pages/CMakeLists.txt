@@ -16,6 +16,5 @@ add_sources(statewave_host
   plantuml.cpp
   printed.cpp
   prob2trace.cpp
-  protocol_chart.cpp
   small_graph.cpp
   trace_figure.cpp)

@@ -6,26 +6,7 @@
 
 namespace statewave {
 
-inline constexpr const char* kEnvironmentLifeline = "(environment)";
-
-struct Arrow {
-  enum Kind : u8 {
-    kJoint,  // Any number of ends, in no order. The others go from the first of two to the second.
-    kCall,
-    kReply,
-    kRefused,
-  };
-
-  Kind kind = kJoint;
-  std::vector<std::string> ends;  // Names of lifelines.
-  std::string text;
-
-  bool operator==(const Arrow&) const = default;
-};
-
-using Arrows = std::vector<Arrow>;
-
-// This one serves a language whose steps have no direction.
+// This one draws the arrows that a trace has, and otherwise joins the slots of each step.
 class Charter {
  public:
   virtual ~Charter() = default;
@@ -38,12 +19,14 @@ class Charter {
   virtual Arrows draw(const TraceStep& step);
 
   // What is tried in vain after the last step.
-  virtual Arrows draw_end() { return {}; }
+  virtual Arrows draw_end() { return refused_; }
 
   // A sentence on how to read the arrows.
-  [[nodiscard]] virtual const char* legend() const {
-    return "Dots mark the components that take a step together; it has no direction.";
-  }
+  [[nodiscard]] virtual const char* legend() const;
+
+ private:
+  bool has_arrows_ = false;
+  Arrows refused_;
 };
 
 }  // namespace statewave

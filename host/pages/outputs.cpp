@@ -12,7 +12,6 @@
 #include "host/pages/actor_chart.hpp"
 #include "host/pages/machine_chart.hpp"
 #include "host/pages/page.hpp"
-#include "host/pages/protocol_chart.hpp"
 #include "host/pages/trace_formats.hpp"
 #include "host/system/files.hpp"
 
@@ -129,8 +128,6 @@ void Outputs::study_model(const std::vector<Input>& inputs, const std::function<
     context.poll = poll;
     charter_ =
         make_machine_charter(machine_.emplace(outline_machine(Source::read(model), context)));
-  } else if (extension_of(model) == ".bp") {
-    charter_ = make_protocol_charter(Source::read(model));
   } else if (extension_of(model) == ".rebeca") {
     charter_ = make_actor_charter();
   }

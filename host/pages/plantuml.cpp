@@ -70,7 +70,7 @@ class PlantUmlWriter {
 
  private:
   void add(const Arrow& arrow) {
-    constexpr const char* kShafts[] = {"<->", "->", "-->", "-[#red]>x"};
+    constexpr const char* kShafts[] = {"<->", "->", "-->", "-[#red]>x", "-[#red]->"};
     const std::string text = escape_plantuml(arrow.text);
     std::vector<u32> ends;
     ends.reserve(arrow.ends.size());

@@ -61,9 +61,9 @@ svg text { font: 12px var(--mono); fill: var(--ink); white-space: pre; }
 .chart .life { stroke: var(--life); stroke-width: 1; }
 .chart .tip, .chart circle { fill: currentColor; stroke: none; }
 .chart .call, .chart .reply, .chart .joint { color: var(--accent); }
-.chart .reply path, .chart .anyone path { stroke-dasharray: 5 3; }
-.chart .refused { color: var(--fail); }
-.chart .refused text { fill: var(--fail); }
+.chart .reply path, .chart .exception path, .chart .anyone path { stroke-dasharray: 5 3; }
+.chart .refused, .chart .exception { color: var(--fail); }
+.chart .refused text, .chart .exception text { fill: var(--fail); }
 td.chart text { text-anchor: middle; stroke: var(--ground); stroke-width: 5; stroke-linejoin: round;
   paint-order: stroke; }
 .head rect { fill: var(--panel); stroke: var(--life); }

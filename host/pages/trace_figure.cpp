@@ -223,7 +223,7 @@ class TraceFigure {
       ends.push_back(x_of(lifelines_.find(name).value_or(lifelines_.size() - 1)));
     const int left = ends.empty() ? 8 : std::ranges::min(ends);
     const int right = ends.empty() ? width_ - 8 : std::ranges::max(ends);
-    constexpr const char* kClasses[] = {"joint", "call", "reply", "refused"};
+    constexpr const char* kClasses[] = {"joint", "call", "reply", "refused", "exception"};
     page_.add("<g class='{}'>", ends.empty() ? "anyone" : kClasses[arrow.kind]);
     if (arrow.kind == Arrow::kJoint) {
       page_.add("<path d='M{} {}H{}'/>", left, y, right);

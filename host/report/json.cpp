@@ -33,6 +33,7 @@ void open_object(const Json& object, std::string_view indent, std::ostream& out)
 
 void write_check(const CheckResult& check, std::ostream& out) {
   Json json{{"name", check.name}, {"kind", check.kind}, {"verdict", name_of(check.verdict)}};
+  if (!check.component.empty()) json["component"] = check.component;
   if (check.assertion) json["assertion"] = *check.assertion;
   if (check.counts) {
     json["states"] = check.counts->states;
@@ -85,6 +86,19 @@ Json as_json(const Input& input) {
 
 Json as_json(const ModelSummary::Component& component) {
   return {{"name", component.name}, {"states", component.states}};
+}
+
+Json as_json(const OutlineEntry& entry, std::optional<Verdict> verdict) {
+  if (!entry.shares.empty()) return {{"path", entry.path}, {"shares", entry.shares}};
+  Json json{{"path", entry.path},
+            {"interfaces", as_object(entry.interfaces)},
+            {"bindings", Json::array()},
+            {"attributes", as_object(entry.attributes)}};
+  for (const auto& [client, server] : entry.bindings) {
+    json["bindings"].push_back({{"client", client}, {"server", server}});
+  }
+  if (verdict) json.update({{"verdict", name_of(*verdict)}, {"checked_as", entry.checked_as}});
+  return json;
 }
 
 template <class T>
@@ -144,6 +158,10 @@ void write_json(const Report& report, std::ostream& out) {
                          {"share", report.evaluator_share()}};
   }
   if (search.never_fired) json["never_fired"] = *search.never_fired;
+  const std::vector<std::optional<Verdict>> verdicts = report.outline_verdicts();
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    json["architecture"].push_back(as_json(report.outline[i], verdicts[i]));
+  }
   json["inputs"] = as_array(report.inputs);
   json["diagnostics"] = as_array(report.diagnostics);
   open_object(json, "  ", out);

@@ -35,6 +35,11 @@ struct Report {
   std::optional<Counts> written;    // Of an exported graph.
   std::vector<std::string> values;  // Of an expression.
 
+  Outline outline;
+
+  // Of each entry of the outline that a search was about.
+  [[nodiscard]] std::vector<std::optional<Verdict>> outline_verdicts() const;
+
   // The part of the transitions that was not found in the tables.
   [[nodiscard]] double evaluator_share() const {
     const u64 computed = search.evaluation.transitions;

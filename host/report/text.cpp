@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "compiler/network/network.hpp"
 #include "host/report/report.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t kUnfiredShown = 12;
 constexpr std::size_t kLeastNameWidth = 20;
+constexpr std::size_t kTreeWidth = 36;
 constexpr std::size_t kWidestAlignedLabel = 48;
 
 std::string join(const Assignments& assignments) {
@@ -58,6 +60,37 @@ std::string render_check(const CheckResult& check, std::size_t width) {
   const std::string name = printable(check.name);
   if (name.size() > width) return fmt::format("  {}\n  {:<{}}  {}\n", name, "", width, outcome);
   return fmt::format("  {:<{}}  {}\n", name, width, outcome);
+}
+
+// A line for each composite, and under it one for each of its checks that does not hold.
+void write_tree(const Report& report, std::ostream& out) {
+  std::multimap<std::string_view, const CheckResult*> checks;
+  for (const CheckResult& check : report.search.checks) checks.emplace(check.component, &check);
+  const std::vector<std::optional<Verdict>> verdicts = report.outline_verdicts();
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    const std::optional<Verdict> verdict = verdicts[i];
+    if (!verdict) continue;
+    const OutlineEntry& entry = report.outline[i];
+    const auto [first, end] = checks.equal_range(entry.path);
+    const std::string indent(
+        entry.path == "/" ? 0 : 2 * static_cast<std::size_t>(std::ranges::count(entry.path, '/')),
+        ' ');
+    const std::string name = entry.path == "/" ? "/" : entry.path.substr(entry.path.rfind('/') + 1);
+    std::string outcome = verdict == Verdict::kPass ? "holds" : "not decided";
+    if (verdict == Verdict::kFail) outcome = "FAILS";
+    if (first != end)
+      outcome +=
+          fmt::format(" ({})", counted(first->second->counts.value_or(Counts()).states, "state"));
+    if (entry.checked_as != entry.path)
+      outcome += fmt::format(" (by the search of {})", printable(entry.checked_as));
+    out << fmt::format("  {:<{}}  {}\n", indent + printable(name), kTreeWidth, outcome);
+    for (auto found = first; found != end; ++found) {
+      if (found->second->verdict != Verdict::kFail) continue;
+      CheckResult check{indent + "  - " + found->second->name.substr(entry.path.size() + 2),
+                        found->second->kind, Verdict::kFail, found->second->counterexample};
+      out << render_check(check, kTreeWidth);
+    }
+  }
 }
 
 std::string describe_stop(const Report& report) {
@@ -130,8 +163,11 @@ void write_text(const Report& report, std::ostream& out) {
   out << fmt::format("{}: {}\n", printable(report.file), name_of(search.verdict));
   std::size_t width = kLeastNameWidth;
   for (const CheckResult& check : search.checks) width = std::max(width, check.name.size());
-  for (const CheckResult& check : search.checks)
-    out << render_check(check, std::min(width, kWidestAlignedLabel));
+  if (std::ranges::all_of(report.outline, &std::string::empty, &OutlineEntry::checked_as)) {
+    for (const CheckResult& check : search.checks)
+      out << render_check(check, std::min(width, kWidestAlignedLabel));
+  }
+  write_tree(report, out);
   if (report.written) {
     out << fmt::format("  Wrote {} and {}.\n", counted(report.written->states, "state"),
                        counted(report.written->transitions, "transition"));

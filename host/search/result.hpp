@@ -41,11 +41,32 @@ struct Stopped : std::exception {
   Stop reason;
 };
 
+inline constexpr const char* kEnvironmentLifeline = "(environment)";
+
+struct Arrow {
+  enum Kind : u8 {
+    kJoint,  // Any number of ends, in no order. The others go from the first of two to the second.
+    kCall,
+    kReply,
+    kRefused,
+    kException,
+  };
+
+  Kind kind = kJoint;
+  std::vector<std::string> ends;  // Names of lifelines.
+  std::string text;
+
+  bool operator==(const Arrow&) const = default;
+};
+
+using Arrows = std::vector<Arrow>;
+
 struct TraceStep {
   std::string label;
   Assignments changes;
   std::string hides;                 // The event that a hidden step was, if it was one.
   std::vector<std::string> parties;  // The slots that its rule uses. None with an evaluator.
+  Arrows arrows;
 
   bool operator==(const TraceStep&) const = default;
 };
@@ -57,6 +78,8 @@ struct Counterexample {
   bool has_state = true;                  // False for a failure that no state shows.
   std::optional<std::size_t> loop_start;  // From this step on, the trace repeats for ever.
   bool is_scouted = false;                // A random walk found it, so there may be a shorter one.
+  std::vector<std::string> lifelines;     // None if its steps have no arrows.
+  Arrows refused;                         // What is tried in vain after the last step.
 
   bool operator==(const Counterexample&) const = default;
 };
@@ -79,6 +102,8 @@ struct CheckResult {
   std::optional<Counts> counts;           // If it had a search of its own.
   std::optional<Counterexample> witness;  // A run that shows a possibility.
   bool is_vacuous = false;                // It holds only because its trigger never happens.
+  std::string
+      component;  // The part of an architecture that it is about. Its name starts with that.
 
   bool operator==(const CheckResult&) const = default;
 };

@@ -141,7 +141,8 @@ class Search {
 
   Stop explore() {
     while (!milestone_.is_explored) {
-      if (!findings_.empty() && !options_.keep_going) return Stop::kViolation;
+      if (!findings_.empty() && !options_.keep_going && !model_.network.keeps_going)
+        return Stop::kViolation;
       if (journal_ && journal_->is_due()) save();
       if (const Stop stop = attempt([this] { return scout_once(); }); stop != Stop::kNone)
         return stop;
@@ -339,8 +340,10 @@ class Search {
 
   Stop find_endless_states() {
     const auto found = std::ranges::find(checks(), Check::kEndless, &Check::trigger);
-    if (found == checks().end() || !options_.check_infinite_activity || has_monitor_failed())
+    if (found == checks().end() || !options_.check_infinite_activity || has_monitor_failed() ||
+        has_met_marker()) {
       return Stop::kNone;
+    }
     LocalEngine& engine = gather();
     const auto between_slices = [this](u64 marked) {
       keep_up();

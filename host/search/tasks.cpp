@@ -1,6 +1,7 @@
 #include "host/search/tasks.hpp"
 
 #include <algorithm>
+#include <map>
 #include <new>
 
 namespace statewave {
@@ -48,6 +49,47 @@ SearchResult run_task(const Task& task, u32 number, const Workshop& workshop) {
   }
 }
 
+SearchResult located(SearchResult result, const Task& task) {
+  if (task.component.empty()) return result;
+  for (CheckResult& check : result.checks) {
+    if (!task.joins_checks) check.name = task.component + ": " + check.name;
+    if (task.joins_checks && check.counterexample && task.component != "/") {
+      check.counterexample->detail += ", in " + task.component + " on its own";
+    }
+    check.component = task.component;
+    check.counts = result.counts;
+  }
+  return result;
+}
+
+// Each name keeps its worst check. One that stands for several which hold has no witness, and no
+// search of its own unless they share one.
+void join_checks(std::vector<CheckResult>& checks) {
+  const auto badness = [](const CheckResult& check) {
+    return std::tuple(check.verdict == Verdict::kFail, check.verdict != Verdict::kPass,
+                      !check.is_vacuous);
+  };
+  std::vector<CheckResult> joined;
+  std::map<std::string, std::size_t> places;
+  for (CheckResult& check : checks) {
+    const auto [place, is_new] = places.try_emplace(check.name, joined.size());
+    if (is_new) {
+      joined.push_back(std::move(check));
+      continue;
+    }
+    CheckResult& kept = joined[place->second];
+    const bool is_shared = kept.component == check.component;
+    if (badness(check) > badness(kept)) kept = std::move(check);
+    if (kept.verdict == Verdict::kPass) kept.witness.reset();
+    if (kept.verdict == Verdict::kPass && !is_shared)
+      kept = {.name = kept.name,
+              .kind = kept.kind,
+              .verdict = kept.verdict,
+              .is_vacuous = kept.is_vacuous};
+  }
+  checks = std::move(joined);
+}
+
 // --no-deadlock leaves such a claim unchecked, and so it must not be said to hold.
 bool is_left_out(const Claim& claim, const SearchResult& result) {
   return claim.kind == "deadlock" && result.verdict == Verdict::kPass &&
@@ -73,16 +115,20 @@ CheckResult judge(const Claim& claim, SearchResult& result) {
 }  // namespace
 
 SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop) {
-  if (tasks.size() == 1 && !tasks[0].claim) return run_task(tasks[0], 0, workshop);
+  if (tasks.size() == 1 && !tasks[0].claim && !tasks[0].joins_checks)
+    return located(run_task(tasks[0], 0, workshop), tasks[0]);
   SearchResult all{.verdict = Verdict::kPass, .is_explored = true};
   u64 most_states = 0;
   for (u32 number = 0; number < tasks.size(); ++number) {
     const Task& task = tasks[number];
-    SearchResult result = run_task(task, number, workshop);
-    if (const Claim claim = task.claim.value_or(Claim()); !is_left_out(claim, result)) {
-      const Verdict verdict = all.checks.emplace_back(judge(claim, result)).verdict;
-      if (all.verdict != Verdict::kFail && verdict != Verdict::kPass) all.verdict = verdict;
+    SearchResult result = located(run_task(task, number, workshop), task);
+    Verdict verdict = result.verdict;
+    if (!task.claim) {
+      std::ranges::move(result.checks, std::back_inserter(all.checks));
+    } else if (!is_left_out(*task.claim, result)) {
+      verdict = all.checks.emplace_back(judge(*task.claim, result)).verdict;
     }
+    if (all.verdict != Verdict::kFail && verdict != Verdict::kPass) all.verdict = verdict;
     if (result.counts.states >= most_states) all.level_widths = std::move(result.level_widths);
     most_states = std::max(most_states, result.counts.states);
     std::vector<std::string> fired;
@@ -100,6 +146,7 @@ SearchResult run_tasks(const std::vector<Task>& tasks, const Workshop& workshop)
       all.resources = result.resources;
     }
   }
+  if (std::ranges::any_of(tasks, &Task::joins_checks)) join_checks(all.checks);
   return all;
 }
 

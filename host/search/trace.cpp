@@ -73,10 +73,28 @@ std::string describe_faults(const Network& network, u32 check, const Valuation& 
   return list_some(details, kItemsInDetail, "; ");
 }
 
-void add_forbidden_event(const Network& network, u32 check, const Valuation& state,
-                         Counterexample& example) {
+Arrows arrows_of(const Network& network, const std::vector<Message>& messages) {
+  constexpr Arrow::Kind kKinds[] = {Arrow::kCall, Arrow::kReply, Arrow::kRefused,
+                                    Arrow::kException};
+  const auto name = [&](u32 party) {
+    return party == Message::kOutside ? kEnvironmentLifeline : network.parties[party];
+  };
+  Arrows arrows;
+  for (const auto [kind, from, to, text] : messages) {
+    arrows.push_back({kKinds[kind], {name(from), name(to)}, network.texts[text]});
+  }
+  return arrows;
+}
+
+// Of the faults that hold, the first with an event gives the last step, and the one that the detail
+// names first gives the last arrows.
+void add_attempt(const Network& network, u32 check, const Valuation& state,
+                 Counterexample& example) {
   for (const Fault& fault : network.faults) {
-    if (!fault.label || fault.check != check || !holds(network, fault.steps, state)) continue;
+    if (fault.check != check || !holds(network, fault.steps, state)) continue;
+    if (example.detail.starts_with(fault.detail))
+      example.refused = arrows_of(network, fault.messages);
+    if (!fault.label) continue;
     example.steps.push_back({network.labels[*fault.label]});
     return;
   }
@@ -117,7 +135,7 @@ TraceStep replay_step(const Network& network, Transitions& transitions, const Va
                       u32 label, const Valuation& next) {
   const Rule* rule = transitions.find(state, label, next);
   confirm(rule != nullptr, "no rule takes one of its steps");
-  TraceStep step{network.labels[label], {}};
+  TraceStep step{.label = network.labels[label], .arrows = arrows_of(network, rule->messages)};
   for (const Step& part : rule->steps) {
     const Slot& slot = network.slots[part.slot];
     if (!slot.is_monitor && std::ranges::count(step.parties, slot.name) == 0)
@@ -162,7 +180,7 @@ Counterexample replay_run(const Network& network, Evaluator::Session* session,
   Transitions transitions(network);
   Valuation state = state_at(0);
   confirm(std::ranges::count(network.initial_states, state) != 0, "it starts in no initial state");
-  Counterexample example;
+  Counterexample example{.lifelines = network.parties};
   if (session != nullptr) example.initial = network.evaluator->show(state);
   for (std::size_t slot = 0; session == nullptr && slot < state.size(); ++slot) {
     if (!network.slots[slot].is_monitor)
@@ -214,7 +232,7 @@ Counterexample explain(const Model& model, u32 check, const std::vector<State>& 
     case Check::kFault:
     case Check::kGivesUp:
       example.detail = describe_faults(network, check, state);
-      add_forbidden_event(network, check, state, example);
+      add_attempt(network, check, state, example);
       break;
     case Check::kStuck:
       example.detail = describe_stuck(network, state);

@@ -58,6 +58,11 @@ Sample random_sample(std::mt19937& random, int depth) {
   return {"(" + left.text + op + right.text + ")", combine(op, left.words, right.words)};
 }
 
+struct Expansion {
+  Alphabet alphabet;
+  Automaton automaton;
+};
+
 void collect_words(const System& system, const Expansion& expansion, u32 state,
                    const std::string& word, Words& words) {
   if (expansion.automaton.is_final[state]) words.insert(word);
@@ -95,7 +100,9 @@ TEST(ProtocolAutomaton, IsDeterministicMinimalAndAcceptsTheRightWords) {
     const Source source("m.bp", sample.text);
     ReadContext context;
     const System system = parse(source, context);
-    const Expansion expansion = expand(source, system.protocol, false, context);
+    Expansion expansion;
+    expansion.automaton =
+        expand(system.protocol, expansion.alphabet, limits::kAutomatonStates, context.poll);
     const Automaton& automaton = expansion.automaton;
     Words words;
     collect_words(system, expansion, 0, "", words);

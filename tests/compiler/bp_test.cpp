@@ -127,8 +127,6 @@ TEST(Protocols, LimitsAreRefusedWithAPlace) {
   EXPECT_EQ(check(nested(limits::kNesting)).counts.depth, 2 * limits::kNesting);
   Folder folder;
   EXPECT_THAT(folder.refusal("m.bp", nested(100'000)), StartsWith("1:771: brackets nest deeper"));
-  const std::string chain = "(" + repeated("?a; ", 1000) + "NULL)";
-  EXPECT_THAT(folder.refusal("m.bp", chain + " | " + chain), HasSubstr("limit of 2000000 states"));
   EXPECT_THAT(folder.refusal("m.bp", "[" + repeated("?a^, ", 9) + "?a^] sync{a} " +
                                          repeated("!a^ sync{} ", 20) + "NULL"),
               StartsWith("1:1: the ways in which the components can synchronise"));

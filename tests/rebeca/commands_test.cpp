@@ -73,7 +73,8 @@ TEST_F(RebecaCommands, TheTraceOfAFormulaReplays) {
   EXPECT_EQ(found.json()["checks"].back()["verdict"], "fail");
   const Reply replayed = call({"replay", model, properties, folder.write("t.json", found.out)});
   EXPECT_EQ(replayed.status, 0) << replayed.out;
-  EXPECT_THAT(call({"simulate", model, properties, "--random", "--walks", "1"}).err, HasSubstr("walks leave out quick"));
+  EXPECT_THAT(call({"simulate", model, properties, "--random", "--walks", "1"}).err,
+              HasSubstr("walks leave out quick"));
 }
 
 TEST_F(RebecaCommands, ADiagramHasAnArrowForEachMessage) {

@@ -71,10 +71,10 @@ TEST_F(RebecaProperties, LtlIsFairToEachRebecAndNotToItsChoices) {
 
 TEST_F(RebecaProperties, TctlHasSharpBounds) {
   for (const char* formula :
-       {"AG(time <= 100, on -> AF(time <= LONG, !on))", "AG(!on -> EF(time < 6, on && EF(time == 2, !on)))",
-        "AF(time == 0, on)", "EF(time == 8, on)", "AG(time < 2, AF(time <= 0, on))",
-        "AF(time >= 1000000, !on)", "EU(time > 4, on || AF(time == 0, on), !on)", "!EG(on)",
-        "AU(time <= 0, !on, on)"}) {
+       {"AG(time <= 100, on -> AF(time <= LONG, !on))",
+        "AG(!on -> EF(time < 6, on && EF(time == 2, !on)))", "AF(time == 0, on)",
+        "EF(time == 8, on)", "AG(time < 2, AF(time <= 0, on))", "AF(time >= 1000000, !on)",
+        "EU(time > 4, on || AF(time == 0, on), !on)", "!EG(on)", "AU(time <= 0, !on, on)"}) {
     EXPECT_EQ(tctl(formula).verdict, Verdict::kPass) << formula;
   }
   for (const char* formula :

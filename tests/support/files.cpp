@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compiler/languages.hpp"
+#include "host/search/tasks.hpp"
 #include "tests/support/searching.hpp"
 
 namespace statewave::testing {
@@ -31,7 +32,9 @@ std::string Folder::write(const std::string& name, std::string_view text) {
 }
 
 SearchResult Folder::check(const std::string& name, std::string_view text) {
-  return search(pack(compile_file(write(name, text), context)), on_cpu());
+  return run_tasks(plan_tasks(write(name, text), context),
+                   {[](const std::function<void()>& work) { work(); },
+                    [](const Model& model, SearchNumber) { return search(model, on_cpu()); }});
 }
 
 std::string Folder::refusal(const std::string& name, std::string_view text) {

@@ -111,6 +111,7 @@ class RecordingReader {
   void add(const Node& check, const Node& steps) {
     Recording recording{text_in(check, "name"), number_in(check, "assertion", kNone),
                         values_in(check, "initial"), steps_of(steps)};
+    recording.component = text_in(check, "component");
     recording.loop_start = number_in(check, "loop_start", kNone);
     if (recording.loop_start >= recording.steps.size()) {
       refuse("\"loop_start\" must be the index of a step");

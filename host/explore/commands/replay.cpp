@@ -39,9 +39,10 @@ class Replayer {
 
   static constexpr std::size_t kEventsShown = 20;
 
-  Stepper& open(std::optional<u32> assertion) {
+  Stepper& open(std::optional<u32> assertion, const std::string& search = "") {
     if (!is_script(files_.front())) assertion.reset();
-    if (stepper_ && assertion == part_.assertion) return *stepper_;
+    if (stepper_ && assertion == part_.assertion && search == part_.search) return *stepper_;
+    part_.search = search;
     part_.assertion = assertion;
     stepper_.reset();
     stepper_ = invocation_.open(files_, part_);
@@ -94,7 +95,7 @@ class Replayer {
   }
 
   void replay(const Recording& recording, const std::string& file) {
-    Stepper& stepper = open(recording.assertion);
+    Stepper& stepper = open(recording.assertion, recording.component);
     auto step = recording.steps.begin();
     const auto next = [&] {
       return step == recording.steps.end() ? std::nullopt
@@ -189,7 +190,7 @@ int statewave::run_replay(std::span<const char* const> arguments, const Console&
       "TRACE is a JSON result or text with one event a line; - is standard input.\n");
   options.custom_help("FILE [GUIDE] TRACE [OPTION...]");
   auto add = options.add_options();
-  add("component", "Protocols: this component alone, with the directions of its events",
+  add("component", "Protocols, Fractal: this component alone, with the directions of its events",
       cxxopts::value<std::string>(), "NAME");
   add("hide", "Take such events for hidden steps; may be repeated", cxxopts::value<std::string>(),
       "EVENT");

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/bp/architecture.hpp"
-#include "compiler/bp/expand.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/languages.hpp"
 #include "compiler/logic/specification.hpp"
@@ -62,49 +60,6 @@ std::unique_ptr<Stepper> open_script(const Source& source, ReadContext& context,
   return network.deepen ? step_terms(terms, start) : step_tables(std::move(network));
 }
 
-std::string spell(const bp::Letter& letter, const Names& operations) {
-  std::vector<std::string> events;
-  events.reserve(letter.events.size());
-  for (const bp::Event& event : letter.events) {
-    events.push_back(fmt::format("{}{}{}", event.emitted ? '!' : '?', operations[event.operation],
-                                 event.response ? '$' : '^'));
-  }
-  std::ranges::sort(events);
-  return letter.atomic ? fmt::format("[{}]", list_some(events, events.size())) : events.front();
-}
-
-// One protocol on its own, with every event open.
-Network component_of(const Source& source, ReadContext& context, const std::string& name) {
-  const bp::System system = bp::parse(source, context);
-  const bp::Architecture architecture(source, system, context);
-  Network network;
-  for (const auto& component : architecture.components()) network.slots.push_back({component.name});
-  network.make_slot_names_distinct();
-  std::vector<std::string> names(network.slots.size());
-  std::ranges::transform(network.slots, names.begin(), &Slot::name);
-  const auto place = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-  if (place == names.size()) {
-    source.fail(0, fmt::format("there is no component '{}', only {}", name, list_some(names, 20)));
-  }
-  const auto [alphabet, automaton] =
-      bp::expand(source, *architecture.components()[place].protocol, false, context);
-  std::vector<Table> tables(alphabet.letters.size());
-  Table final;
-  for (u32 state = 0; state < automaton.states(); ++state) {
-    if (automaton.is_final[state]) final.push_back({state, state});
-    for (const auto [letter, to] : automaton.edges_of(state)) tables[letter].push_back({state, to});
-  }
-  for (u32 letter = 0; letter < tables.size(); ++letter) {
-    network.rules.push_back(
-        {{{Op::kMove, 0, network.add_table(std::move(tables[letter]))}},
-         network.labels.intern(spell(alphabet.letters[letter], system.operations))});
-  }
-  network.finals.push_back({{Op::kPresent, 0, network.add_table(std::move(final))}});
-  network.slots = {{name, automaton.states()}};
-  network.initial_states = {Valuation(1)};
-  return network;
-}
-
 }  // namespace
 
 bool is_script(const std::filesystem::path& path) {
@@ -117,13 +72,10 @@ bool is_machine(const std::filesystem::path& path) {
 
 std::unique_ptr<Stepper> open_stepper(const std::filesystem::path& path, ReadContext& context,
                                       const Part& part) {
-  if (part.component) {
-    if (extension_of(path) != ".bp") {
-      Source(path, "").fail(0, "--component does not apply to this language");
-    }
-    return step_tables(component_of(context.read(path), context, *part.component));
-  }
+  if (part.component) return step_tables(compile_component(path, *part.component, context));
   if (is_script(path)) return open_script(context.read(path), context, part);
+  if (extension_of(path) == ".fractal") context.settings.component = "/*";
+  if (!part.search.empty()) context.settings.component = part.search;
   Network network = compile_file(path, context);
   for (const auto& [name, place] : network.ltl_assertions) {
     context.warn(*place.source, place.begin,

@@ -11,7 +11,8 @@ bool is_machine(const std::filesystem::path& path);
 // Which part of a model is meant, beyond what the settings of its context say.
 struct Part {
   std::optional<u32> assertion;          // Of a script: the process of the one in this place.
-  std::optional<std::string> component;  // Of a behaviour protocol.
+  std::optional<std::string> component;  // Of a protocol or an architecture: this one alone.
+  std::string search;  // Of an architecture: the one that its checks name, or else the flat one.
   bool is_checked = false;  // Then a warning names the assertions that no stepper checks.
 };
 

@@ -18,6 +18,7 @@ struct Recording {
   std::optional<Assignments> initial;
   std::vector<Step> steps;
   std::optional<u64> loop_start;  // The index of a step.
+  std::string component;
 
   // Whether it tells of states, and so has left out no hidden step.
   [[nodiscard]] bool is_exact() const;

@@ -87,7 +87,6 @@ class Stepper {
   std::vector<u32> label_of_spelling_;
 };
 
-// The tables must be whole.
 std::unique_ptr<Stepper> step_tables(Network network);
 
 std::unique_ptr<Stepper> step_evaluator(Network network, bool may_hide, std::function<void()> poll);

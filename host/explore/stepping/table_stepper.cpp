@@ -1,4 +1,4 @@
-// Steps through a network whose tables are whole.
+// Steps through the tables of a network.
 #include <limits>
 #include <map>
 
@@ -115,6 +115,8 @@ class TableStepper final : public Stepper {
   }
 
  private:
+  friend class DeepeningStepper;
+
   // The rows of one step that fit the state, and the one that is being taken.
   struct Wheel {
     u32 slot = 0;
@@ -169,9 +171,63 @@ class TableStepper final : public Stepper {
   std::vector<Wheel> wheels_;
 };
 
+// For tables that are filled in part. A fuller network must keep the numbers of values, and of the
+// labels before its markers, which are the last.
+class DeepeningStepper final : public Stepper {
+ public:
+  explicit DeepeningStepper(Network network) : Stepper(network.initial_states, network.checks) {
+    for (u32 label = 0; label < network.first_marker; ++label) number_label(network.labels[label]);
+    if (network.labels.find(network.hidden_label)) set_hidden(network.hidden_label);
+    adopt(std::move(network));
+  }
+
+  Assignments show(const Valuation& state) override { return tables_->show(state); }
+
+  std::string describe_failure(u32 check, const Valuation& state) override {
+    return tables_for(state).describe_failure(check, state);
+  }
+
+  std::optional<bool> has_finished(const Valuation& state) override {
+    return tables_for(state).has_finished(state);
+  }
+
+ private:
+  void adopt(Network network) {
+    deepen_ = network.deepen;
+    end_marker_ = network.end_marker;
+    tables_ = std::make_unique<TableStepper>(std::move(network));
+  }
+
+  TableStepper& tables_for(const Valuation& state) {
+    while (deepen_) {
+      tables_->list(state, scratch_);
+      std::vector<bool> fired;
+      for (const Choices::Move& move : scratch_.moves) {
+        if (move.label < labels().size()) continue;
+        fired.resize(end_marker_);
+        fired[move.label] = true;
+      }
+      std::optional<Network> fuller = fired.empty() ? std::nullopt : deepen_(fired, 1);
+      if (!fuller) break;
+      adopt(std::move(*fuller));
+    }
+    return *tables_;
+  }
+
+  bool add_moves(const Valuation& state, u32 only, Choices& choices) override {
+    return tables_for(state).add_moves(state, only, choices);
+  }
+
+  std::unique_ptr<TableStepper> tables_;
+  decltype(Network::deepen) deepen_;
+  u32 end_marker_ = 0;
+  Choices scratch_;
+};
+
 }  // namespace
 
 std::unique_ptr<Stepper> step_tables(Network network) {
+  if (network.deepen) return std::make_unique<DeepeningStepper>(std::move(network));
   return std::make_unique<TableStepper>(std::move(network));
 }
 

@@ -1,0 +1,2 @@
+add_library(statewave_generate STATIC generate.cpp)
+target_link_libraries(statewave_generate PUBLIC statewave_command)
