@@ -279,6 +279,11 @@ Type Coder::cast(const Node& node) {
   const Type found = value(node[1]);
   if (node.kind == Node::kCast && !wanted.is_rebec()) {
     convert(node[1], found, wanted);
+    if (node.text == Node::kFarCast) {
+      bench_.context.warn(*node.place.source, node.place.begin,
+                          fmt::format("as in Afra, and unlike C, this cast converts all of {}",
+                                      in_quotes(node[1].place.text())));
+    }
     return wanted;
   }
   if (!found.is_rebec()) fail_type(node[1], "a rebec", found);

@@ -40,12 +40,15 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::count(words, word) != 0;
 }
 
-int level_of(const Token& token) {
-  if (token.kind == Token::kString || token.text.empty()) return -1;
+int level_of_sign(std::string_view sign) {
   for (std::size_t level = 0; level < kBinaryLevels.size(); ++level) {
-    if (std::ranges::count(kBinaryLevels[level], token.text) != 0) return static_cast<int>(level);
+    if (std::ranges::count(kBinaryLevels[level], sign) != 0) return static_cast<int>(level);
   }
   return -1;
+}
+
+int level_of(const Token& token) {
+  return token.kind == Token::kString || token.text.empty() ? -1 : level_of_sign(token.text);
 }
 
 bool names_plain_type(std::string_view name) {
@@ -160,7 +163,10 @@ Node Parser::conditional() {
 
 Node Parser::binary(int least_level) {
   const u32 begin = here().begin;
-  Node left = unary();
+  return operators(least_level, begin, unary());
+}
+
+Node Parser::operators(int least_level, u32 begin, Node left) {
   for (int level = level_of(peek()); level >= least_level; level = level_of(peek())) {
     if (at("&&") || at("||")) {
       left = chain(peek().text, level, begin, std::move(left));
@@ -255,7 +261,17 @@ Node Parser::bracketed() {
   Node inner = condition();
   if (inner.kind != Node::kName || !(names_plain_type(inner.text) || at_operand())) return inner;
   const Level level(*this);
-  return join(Node::kCast, {}, begin, std::move(inner), unary());
+  const u32 first = here().begin;
+  Node operand = unary();
+  const u32 end_of_first = end_;
+  // In Afra a cast reaches over the operators that follow it, and models rely on that.
+  if (names_plain_type(inner.text) && inner.text != "boolean") {
+    operand = operators(level_of_sign("<<"), first, std::move(operand));
+    if (at("&") || at("^") || at("|"))
+      operand = operators(level_of_sign("|"), first, std::move(operand));
+  }
+  return join(Node::kCast, end_ != end_of_first ? Node::kFarCast : "", begin, std::move(inner),
+              std::move(operand));
 }
 
 // The lexer would stop at a point, and at the sign of an exponent.

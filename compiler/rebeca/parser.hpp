@@ -57,6 +57,7 @@ class Parser {
 
   Node conditional();
   Node binary(int least_level);
+  Node operators(int least_level, u32 begin, Node left);
   Node chain(std::string_view sign, int level, u32 begin, Node first);
   Node unary();
   Node suffixes(u32 begin, Node node);

@@ -43,6 +43,9 @@ struct Node {
   };
   enum CallPart : u8 { kReceiver, kAfter, kDeadline, kArguments };
 
+  // The text of a cast whose value has operators outside brackets.
+  static constexpr std::string_view kFarCast = "far";
+
   Kind kind = kNone;
   std::string_view text;  // A name, an operator or a literal.
   Place place;

@@ -65,6 +65,12 @@ class Scout {
     const auto stuck = std::ranges::find(network_.checks, Check::kStuck, &Check::trigger);
     if (moves_.empty() && !blocks && stuck != network_.checks.end())
       failed.push_back(static_cast<u32>(stuck - network_.checks.begin()));
+    // A step that never ends has cost as much as a whole budget of rows.
+    if (std::ranges::any_of(failed, [this](u32 check) {
+          return network_.checks[check].trigger == Check::kGivesUp;
+        })) {
+      rows_ = kMostRows;
+    }
     std::erase_if(failed, std::not_fn(is_wanted_));
     return failed.empty() ? std::nullopt : std::optional(std::ranges::min(failed));
   }

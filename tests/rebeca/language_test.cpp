@@ -34,7 +34,18 @@ TEST_F(RebecaLanguage, IntegersWrapAndDivideAsInC) {
   EXPECT_EQ(result("int", "r = -2147483648 / -1;"), "-2147483648");
   EXPECT_EQ(result("int", "r = (1 << 4 | 3) ^ ~0 & 0x0F;"), "28");
   EXPECT_EQ(result("int", "r = -16 >> 2; r *= 010; r -= 1; r %= 20;"), "-13");
-  EXPECT_EQ(result("int", "r = (byte)300 + 1;"), "45");
+  EXPECT_EQ(result("int", "r = ((byte)300) + 1;"), "45");
+}
+
+TEST_F(RebecaLanguage, ACastReachesOverArithmetic) {
+  EXPECT_EQ(result("int", "r = ((int)2.5) * 2 + (int)(2.5 * 2);"), "9");
+  EXPECT_EQ(result("boolean", "r = (int)2.5 == 2 && (int)2.5 < 3;"), "true");
+  EXPECT_EQ(warnings(), "");
+  EXPECT_EQ(result("int", "r = (int)2.5 * 2;"), "5");
+  EXPECT_THAT(warnings(), HasSubstr("this cast converts all of '2.5 * 2'"));
+  EXPECT_EQ(result("byte", "r = (byte)200 / 2;"), "100");
+  EXPECT_EQ(result("int", "r = (byte)-1 & 255;"), "-1");
+  EXPECT_EQ(result("double", "r = 2 * (double)1 / 2 + 1;"), "2");
 }
 
 TEST_F(RebecaLanguage, RealsMixWithIntegers) {

@@ -213,5 +213,14 @@ TEST_F(RebecaSemantics, WalksFindAFaultBeyondWideLevels) {
   EXPECT_EQ(check(crowd(""), "", options).counts.states, 2187U);
 }
 
+TEST_F(RebecaSemantics, WalksEndAtAStepThatNeverEnds) {
+  SearchOptions options = on_cpu();
+  options.keep_going = false;
+  options.scout_from_states = 1;
+  const std::string model =
+      one_rebec("int n;", "n++; if (n == 2) sink(); self.go();", "void sink() { sink(); }");
+  EXPECT_EQ(check(model, "", options).verdict, Verdict::kIncomplete);
+}
+
 }  // namespace
 }  // namespace statewave::testing
