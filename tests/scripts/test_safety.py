@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from bench.common import CONFORMANCE, timed
+from bench.common import CONFORMANCE, ROOT, timed
 from tests.scripts.support import PROGRAM, ScratchTest
 
 
@@ -23,6 +23,23 @@ def read_contracts(text):
         }
         for label, denied in re.findall(r"^(\d+\.[AG]): not *\((.*)\)", text, re.M)
     }
+
+
+class SkeletonTest(ScratchTest):
+    def expect_skeleton_to_pass(self, model):
+        run = timed([PROGRAM, "generate", model, "-o", self.scratch])
+        self.assertEqual(run.status, 0, run.errors)
+        result = self.check(self.scratch / f"{model.stem}.rebeca").json()
+        self.assertEqual((result["verdict"], result["diagnostics"]), ("pass", []))
+
+    def test_that_of_the_crossing_checks_as_it_stands(self):
+        self.expect_skeleton_to_pass(ROOT / "models/safety/crossing/crossing.uml")
+
+    @unittest.skipUnless(CONFORMANCE.is_dir(), "there is no ../shared/conformance")
+    def test_those_of_chesss_own_files_check_as_they_stand(self):
+        for case in cases_of("chess", ".uml"):
+            with self.subTest(case["id"]):
+                self.expect_skeleton_to_pass(CONFORMANCE / "chess" / case["files"][0])
 
 
 @unittest.skipUnless(CONFORMANCE.is_dir(), "there is no ../shared/conformance")
