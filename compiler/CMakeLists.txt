@@ -102,6 +102,15 @@ add_sources(statewave_compiler
   fractal/tree.cpp
   fractal/wiring.cpp
   fractal/xml.cpp
+  ifte/behaviour.cpp
+  ifte/compile.cpp
+  ifte/facts.cpp
+  ifte/flow.cpp
+  ifte/networks.cpp
+  ifte/properties.cpp
+  ifte/reader.cpp
+  ifte/write_b.cpp
+  ifte/write_csp.cpp
   logic/equations.cpp
   logic/events.cpp
   logic/ltl.cpp
@@ -202,4 +211,4 @@ add_sources(statewave_compiler
   syntax/source.cpp
   syntax/stack.cpp)
 target_link_libraries(statewave_compiler PUBLIC statewave_kernels fmt::fmt
-  PRIVATE pugixml::pugixml ZLIB::ZLIB ${XXHASH_LIBRARY})
+  PRIVATE pugixml::pugixml tomlplusplus::tomlplusplus ZLIB::ZLIB ${XXHASH_LIBRARY})

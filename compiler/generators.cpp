@@ -3,6 +3,7 @@
 #include "compiler/bp/compile.hpp"
 #include "compiler/bp/skeleton.hpp"
 #include "compiler/fractal/compile.hpp"
+#include "compiler/ifte/facts.hpp"
 #include "compiler/safety/skeleton.hpp"
 
 namespace statewave {
@@ -44,7 +45,11 @@ GeneratedFiles generate_files(const std::filesystem::path& path, std::string_vie
     source.fail(0, "--language and --component go with a .bp or .fractal file");
   }
   if (extension_of(path) == ".uml") return safety::write_skeleton(source, context);
-  source.fail(0, "'generate' needs a .bp, .fractal or .uml file");
+  if (extension_of(path) != ".ifte")
+    source.fail(0, "'generate' needs a .bp, .fractal, .ifte or .uml file");
+  const ifte::Facts facts = ifte::facts_of(*ifte::read_architecture(source, context));
+  return {{facts.name + ".mch", ifte::write_b(facts)},
+          {facts.name + ".csp", ifte::write_csp(facts)}};
 }
 
 }  // namespace statewave

@@ -9,6 +9,7 @@
 #include "compiler/bp/compile.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/fractal/compile.hpp"
+#include "compiler/ifte/compile.hpp"
 #include "compiler/logic/specification.hpp"
 #include "compiler/lotos/compile.hpp"
 #include "compiler/lts/compile.hpp"
@@ -17,7 +18,15 @@
 namespace statewave {
 namespace {
 
-enum Feature : u8 { kConstants = 1, kGoals = 2, kScripts = 4, kGuides = 8, kActors = 16 };
+enum Feature : u8 {
+  kConstants = 1,
+  kGoals = 2,
+  kScripts = 4,
+  kGuides = 8,
+  kActors = 16,
+  kParts = 32,
+  kLevels = 64,
+};
 
 struct Language {
   std::string_view extension;
@@ -50,7 +59,9 @@ constexpr Language lotos_file(std::string_view extension) {
 
 constexpr std::array kLanguages{
     Language{".bp", one_task<bp::compile>, bp::check_syntax},
-    Language{".fractal", fractal::compile, fractal::check_syntax, nullptr, kConstants},
+    Language{".fractal", fractal::compile, fractal::check_syntax, nullptr,
+             kConstants | kParts | kLevels},
+    Language{".ifte", ifte::compile, ifte::check_syntax, nullptr, kConstants | kParts},
     Language{".aut", one_task<lts::compile_aut>},
     Language{".aut.gz", one_task<lts::compile_aut>},
     Language{".exp", one_task<lts::compile_exp>},
@@ -138,9 +149,8 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   refuse(settings.process.has_value(), kScripts, "--process");
   refuse(settings.assertion_line.has_value(), kScripts, "--assertion-line");
   refuse(settings.semantics.has_value(), kActors, "--semantics");
-  if ((settings.component || settings.is_flat) && language.plan != fractal::compile) {
-    Source(path, "").fail(0, "--component and --flat go with a .fractal file here");
-  }
+  refuse(settings.component.has_value(), kParts, "--component");
+  refuse(settings.is_flat, kLevels, "--flat");
   const Source source = read_model(path, context);
   const auto specification = read_specification(context);
   std::vector<Task> tasks = language.plan(source, context);

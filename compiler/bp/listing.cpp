@@ -39,11 +39,15 @@ std::vector<Edge> Listing::find_edges(const std::vector<u32>& terms) {
 // likely. Most of the requests that a large component accepts in a state never come there.
 void Listing::extend(std::span<const u32> states, const Alphabet& alphabet,
                      const std::function<void()>& poll) {
+  constexpr u64 kGuessedSteps = 1 << 16;
   const u64 guesses_until = listed_ + std::max(least_round_, 2 * states.size());
   const u64 likely_until = std::max(guesses_until + 2 * states.size(), 2 * listed_);
   std::deque<u32> likely(states.begin(), states.end());
   std::deque<u32> guesses;
-  while (likely.empty() ? !guesses.empty() && listed_ < guesses_until : listed_ < likely_until) {
+  u64 guessing_ends = steps_ + kGuessedSteps;  // A subset far ahead can be very large.
+  while (likely.empty() ? !guesses.empty() && listed_ < guesses_until && steps_ < guessing_ends
+                        : listed_ < likely_until) {
+    const u64 steps_before = steps_;
     std::deque<u32>& queue = likely.empty() ? guesses : likely;
     Subset& subset = subsets_[queue.front()];
     queue.pop_front();
@@ -55,6 +59,7 @@ void Listing::extend(std::span<const u32> states, const Alphabet& alphabet,
                               [](const Event& event) { return !event.emitted && !event.response; });
       (is_called ? guesses : queue).push_back(edge.to);
     }
+    if (&queue == &likely) guessing_ends += 2 * (steps_ - steps_before);
   }
 }
 

@@ -19,9 +19,9 @@ void Specification::read_file(const std::filesystem::path& path) {
   }
 }
 
-void Specification::add_pattern(const std::string& name, Source text) {
+void Specification::add_pattern(const std::string& name, Source text, bool is_users) {
   const Source& source = sources_.emplace_back(std::move(text));
-  unspoken_.insert(&source);
+  if (!is_users) unspoken_.insert(&source);
   for (Pattern& pattern : read_patterns(source)) properties_.push_back({name, std::move(pattern)});
 }
 

@@ -30,8 +30,8 @@ class Specification : public std::enable_shared_from_this<Specification> {
   void read_file(const std::filesystem::path& path);
   void read_formula(const std::string& ltl);
 
-  // One that a language derives from its model. Nothing is said if it holds only vacuously.
-  void add_pattern(const std::string& name, Source text);
+  // Those that come with a model. Only one that the user wrote gets warnings.
+  void add_pattern(const std::string& name, Source text, bool is_users = false);
 
   // Gives the network, and those that it is deepened to, these properties. Without any, it gets the
   // model's own.

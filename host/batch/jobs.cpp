@@ -1,10 +1,9 @@
 #include "host/batch/jobs.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <set>
 
+#include "compiler/syntax/toml.hpp"
 #include "host/batch/files.hpp"
 #include "host/command/command.hpp"
 
@@ -45,12 +44,7 @@ class JobReader {
   explicit JobReader(const std::filesystem::path& path) : source_(Source::read(path)) {}
 
   std::vector<Job> read() && {
-    toml::table root;
-    try {
-      root = toml::parse(source_.text());
-    } catch (const toml::parse_error& error) {
-      fail(error.source(), std::string(error.description()));
-    }
+    const toml::table root = parse_toml(source_);
     for (const auto& [key, value] : root) {
       if (key == "defaults") {
         defaults_ = settings_of(value, "'defaults'");
@@ -77,16 +71,7 @@ class JobReader {
 
  private:
   [[noreturn]] void fail(const toml::source_region& place, std::string message) const {
-    const std::string_view text = source_.text();
-    std::size_t offset = 0;
-    for (u32 line = 1; line < place.begin.line && offset < text.size(); ++offset) {
-      if (text[offset] == '\n') ++line;
-    }
-    for (u32 column = 1; column < place.begin.column && offset < text.size();) {
-      ++offset;
-      if (offset == text.size() || starts_character(text[offset])) ++column;
-    }
-    source_.fail(offset, std::move(message));
+    source_.fail(offset_in(source_, place), std::move(message));
   }
 
   // In the order of the file.

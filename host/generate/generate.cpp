@@ -40,10 +40,12 @@ command::Status generate(const cxxopts::ParseResult& parsed, const Console& cons
 }  // namespace
 
 int run_generate(std::span<const char* const> arguments, const Console& console) {
-  cxxopts::Options options("statewave generate",
-                           "From a protocol (.bp, .fractal): skeletons of a component, with a "
-                           "wrapper that logs its calls.\n"
-                           "From a CHESS model (.uml): a skeleton in Timed Rebeca.\n");
+  cxxopts::Options options(
+      "statewave generate",
+      "From a protocol (.bp, .fractal): skeletons of a component, with a "
+      "wrapper that logs its calls.\n"
+      "From fault-tolerant elements (.ifte): the same model in B and in CSP-M.\n"
+      "From a CHESS model (.uml): a skeleton in Timed Rebeca.\n");
   options.custom_help("FILE -o DIR [OPTION...]");
   auto add = options.add_options();
   add("o,output", "The folder to write to", cxxopts::value<std::string>(), "DIR");

@@ -1,5 +1,6 @@
 add_sources(statewave_host
   actor_chart.cpp
+  architecture_figure.cpp
   changes.cpp
   chart.cpp
   exhibit.cpp

@@ -1,7 +1,9 @@
 // The drawings of a page. Each is of bounded size, and says what it leaves out.
 #pragma once
 
+#include "compiler/syntax/outline.hpp"
 #include "host/pages/chart.hpp"
+#include "host/pages/layers.hpp"
 #include "host/pages/markup.hpp"
 #include "host/search/state_graph.hpp"
 
@@ -17,5 +19,17 @@ void draw_levels(Markup& page, std::span<const u64> widths);
 
 // The exhibit, if there is one and its labels fit exactly one path, is marked.
 void draw_graph(Markup& page, const StateSpace& space, const Exhibit* exhibit);
+
+// Whether its components have layers, and are few enough.
+bool can_draw_architecture(const Outline& outline);
+
+// The last exception of the exhibit, if there is one, is followed back to where it arose.
+void draw_architecture(Markup& page, const Outline& outline, const Exhibit* exhibit);
+
+inline constexpr int kLabelLine = 14;
+
+// An arrow with the lines of its label.
+void add_route(Markup& page, const LayeredDrawing::Route& route,
+               const std::vector<std::string>& lines);
 
 }  // namespace statewave

@@ -13,7 +13,6 @@ namespace {
 
 using StatePair = std::pair<u32, u32>;
 
-constexpr int kLabelLine = 14;
 constexpr int kLabelCells = 32;
 constexpr std::size_t kLabelLines = 3;
 
@@ -64,6 +63,8 @@ std::vector<std::string> lines_of(const std::vector<std::string>& labels) {
   return lines;
 }
 
+}  // namespace
+
 void add_route(Markup& page, const LayeredDrawing::Route& route,
                const std::vector<std::string>& lines) {
   const std::vector<LayeredDrawing::Point>& points = route.points;
@@ -84,8 +85,6 @@ void add_route(Markup& page, const LayeredDrawing::Route& route,
   for (const std::string& line : lines)
     page.add("<text x='{}' y='{}'>{}</text>", route.label.x, y += kLabelLine, line);
 }
-
-}  // namespace
 
 void draw_graph(Markup& page, const StateSpace& space, const Exhibit* exhibit) {
   std::map<StatePair, std::vector<std::string>> bundles;

@@ -11,7 +11,9 @@ namespace {
 // passes, and bends only between ranks. One within a layer turns back in the rank below.
 class Layering {
  public:
-  Layering(std::span<const u32> layers, std::span<const LayerLink> links) : links_(links) {
+  Layering(std::span<const u32> layers, std::span<const LayerLink> links,
+           std::span<const int> widths)
+      : links_(links) {
     for (const u32 layer : layers) add_item(2 * layer, kNodeHeight);
     nodes_ = static_cast<u32>(items_.size());
     for (const LayerLink& link : links) add_chain(link);
@@ -19,6 +21,7 @@ class Layering {
       Item& item = items_[node];
       const auto ports = static_cast<int>(std::max(item.sides[0].size(), item.sides[1].size()));
       item.left = item.right = std::max(ports - 1, 0) * kPortPitch / 2 + kNodeHeight / 2 + 1;
+      if (!widths.empty()) item.left = item.right = std::max(item.left, widths[node] / 2);
     }
   }
 
@@ -274,8 +277,9 @@ class Layering {
 
 }  // namespace
 
-LayeredDrawing lay_out_layers(std::span<const u32> layers, std::span<const LayerLink> links) {
-  return Layering(layers, links).draw();
+LayeredDrawing lay_out_layers(std::span<const u32> layers, std::span<const LayerLink> links,
+                              std::span<const int> widths) {
+  return Layering(layers, links, widths).draw();
 }
 
 }  // namespace statewave

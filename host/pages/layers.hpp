@@ -40,7 +40,8 @@ struct LayerLink {
   int label_height = 0;
 };
 
-// Takes the layer of each node, from 0 at the top.
-LayeredDrawing lay_out_layers(std::span<const u32> layers, std::span<const LayerLink> links);
+// Takes the layer of each node, from 0 at the top, and its least width if it has one.
+LayeredDrawing lay_out_layers(std::span<const u32> layers, std::span<const LayerLink> links,
+                              std::span<const int> widths = {});
 
 }  // namespace statewave

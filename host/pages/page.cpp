@@ -82,6 +82,7 @@ class PageWriter {
     if (has_states) add_totals();
     page_.add("</header><main>\n");
     if (!search_.checks.empty()) add_checks();
+    if (can_draw_architecture(report_.outline)) add_architecture();
     add_traces();
     if (!report_.diagnostics.empty()) add_diagnostics();
     if (has_states) {
@@ -199,6 +200,19 @@ class PageWriter {
       page_.add("</pre>\n");
     }
     note_rest(all.size(), kMostListed, "warning");
+    page_.add("</section>\n");
+  }
+
+  // It shows the first counterexample in the whole or, if all is well, the last witness.
+  void add_architecture() {
+    open_section("architecture", "Architecture");
+    const Exhibit* exhibit = nullptr;
+    for (const Exhibit& candidate : exhibits_) {
+      if (candidate.check->component.size() > 1) continue;
+      exhibit = &candidate;
+      if (!candidate.is_witness) break;
+    }
+    draw_architecture(page_, report_.outline, exhibit);
     page_.add("</section>\n");
   }
 

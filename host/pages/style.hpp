@@ -96,6 +96,7 @@ td.chart text { text-anchor: middle; stroke: var(--ground); stroke-width: 5; str
 .node rect { fill: var(--panel); stroke: var(--ink); }
 .node text { text-anchor: middle; }
 .node.taken rect { stroke: var(--tone); stroke-width: 2.5; }
+.node.closed rect { stroke-dasharray: 4 2; }
 .node.initial rect { fill: var(--ink); }
 .node.initial text { fill: var(--paper); }
 @media print {

@@ -1,6 +1,7 @@
 #include "host/search/tasks.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <new>
 
@@ -63,7 +64,7 @@ SearchResult located(SearchResult result, const Task& task) {
 }
 
 // Each name keeps its worst check. One that stands for several which hold has no witness, and no
-// search of its own unless they share one.
+// search of its own unless they share one. They end in the order of their names.
 void join_checks(std::vector<CheckResult>& checks) {
   const auto badness = [](const CheckResult& check) {
     return std::tuple(check.verdict == Verdict::kFail, check.verdict != Verdict::kPass,
@@ -87,6 +88,9 @@ void join_checks(std::vector<CheckResult>& checks) {
               .verdict = kept.verdict,
               .is_vacuous = kept.is_vacuous};
   }
+  std::ranges::sort(joined, [](const CheckResult& a, const CheckResult& b) {
+    return strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+  });
   checks = std::move(joined);
 }
 

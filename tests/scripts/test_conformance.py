@@ -5,6 +5,7 @@ import re
 import sys
 import unittest
 
+from bench.architectures import with_whole_bus
 from bench.common import CONFORMANCE, timed
 from tests.scripts.support import PROGRAM, ScratchTest
 
@@ -33,6 +34,7 @@ def are_bisimilar(*graphs):
 class ConformanceTest(ScratchTest):
     def test_suites(self):
         suites = ["bp", "lts", "b", "ifte", "csp", "csp-b", "lotos", "rebeca", "safety-thesis"]
+        suites.append("fractal")
         run = timed([sys.executable, CONFORMANCE / "run", *suites, "--program", PROGRAM])
         print(run.output)
         self.assertEqual(run.status, 0, run.errors)
@@ -67,3 +69,35 @@ class ConformanceTest(ScratchTest):
                 result = self.check(CONFORMANCE / "bp" / case["files"][0], "--max-states", "1")
                 sizes = [part["states"] for part in result.json()["model"]["components"]]
                 self.assertEqual(sizes, case["options"]["automaton_states"])
+
+    def test_fractal_trees_are_those_of_the_reference_loader(self):
+        folder = CONFORMANCE / "fractal"
+        for case in json.loads((folder / "cases.json").read_text()):
+            expected = case["options"]
+            if "components" not in expected:
+                continue
+            with self.subTest(case["id"]):
+                run = timed([PROGRAM, "parse", folder / case["files"][0], "--json"])
+                tree = json.loads(run.output)["architecture"]
+                shared = [sorted([e["path"], e["shares"]]) for e in tree if "shares" in e]
+                self.assertCountEqual(shared, map(sorted, expected["shared"]))
+                found = {"components": [], "interfaces": {}, "bindings": [], "attributes": []}
+                for entry in (e for e in tree if "shares" not in e):
+                    path = entry["path"]
+                    found["components"].append(path)
+                    found["interfaces"][path] = sorted(map(":".join, entry["interfaces"].items()))
+                    found["bindings"] += [[path, *pair.values()] for pair in entry["bindings"]]
+                    found["attributes"] += [[path, *pair] for pair in entry["attributes"].items()]
+                self.assertEqual(found.pop("interfaces"), expected["interfaces"])
+                for key, values in found.items():
+                    self.assertCountEqual(values, expected[key])
+
+    def test_a_bus_in_one_piece_gives_the_verdicts_of_the_split_one(self):
+        def outcome(model):
+            checks = timed([PROGRAM, "check", model, "--json"]).json()["checks"]
+            return [(c["kind"], c["verdict"], len(c.get("trace", []))) for c in checks]
+
+        for name in ("cashdesk.bp", "cashdesk-sequential-gui.bp"):
+            with self.subTest(name):
+                split = CONFORMANCE / "bp" / "cocome" / name
+                self.assertEqual(outcome(with_whole_bus(split, self.scratch)), outcome(split))
