@@ -17,7 +17,7 @@ PATIENCE = 600  # Seconds for ProB.
 
 # A client, a connector that fails over, and two copies of a store that may forget an exception.
 SMALL = """
-opened = ["link", "main"]
+opened = ["main", "spare"]
 exceptions = {{ full = [], down = [], corrupt = [] }}
 interfaces = {{ Store = ["full", "down"] }}
 clients.user.calls = ["link"]
@@ -91,8 +91,8 @@ class Bench(Harness):
                     self.target(f"{name}: ProB counts the same in B", is_equal)
                 else:
                     refined = timed([prob.program, file, "-assertions"], file.parent)
-                    verdicts = re.findall(r"Assertion (holds|does not hold)", refined.output)
-                    theirs |= set() if verdicts[-1:] == ["holds"] else {"5.4"}
+                    refines = f"false/{int('4.1' in theirs)},unknown/0]"
+                    theirs |= set() if refines in refined.output else {"5.4"}
                 same = theirs == failed & {"4.1", "Stop", "5.4"}
                 self.target(f"{name}: ProB's verdicts on {file.suffix} are the same", same)
                 rows[-1].append(str(whole.states))

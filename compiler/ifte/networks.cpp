@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/ifte/behaviour.hpp"
 
 namespace statewave::ifte {
@@ -67,6 +69,14 @@ class Assembler {
 
   // The slot of the clients must be the first.
   void add_faults() {
+    network_.checks.push_back({"Every exception has a way out", "assertion"});
+    for (const auto& [event, loss] : losses_) {
+      if (!events_.contains(event)) continue;
+      Steps steps = events_[event];
+      *std::ranges::find(steps, loss.slot, &Step::slot) = loss;
+      add_fault(event, steps,
+                fmt::format("{} can neither mask nor signal it", network_.slots[loss.slot].name));
+    }
     add_check("2.2 no call is open while a client has control");
     const Step is_running{Op::kPresent, 0, network_.add_table(running_)};
     const u32 idle = network_.add_table({{0, 0}});
@@ -107,8 +117,15 @@ class Assembler {
  private:
   void add_slot(const std::string& name, Behaviour behaviour, bool is_client) {
     const auto slot = static_cast<u32>(network_.slots.size());
-    for (auto& [event, rows] : behaviour.moves)
+    for (auto& [event, rows] : behaviour.moves) {
+      Table losing;
+      std::ranges::copy_if(rows, back_inserter(losing), [&](Row row) {
+        return behaviour.frames[row.from].mood != Frame::kLost &&
+               behaviour.frames[row.to].mood == Frame::kLost;
+      });
+      if (!losing.empty()) losses_[event] = {Op::kPresent, slot, network_.add_table(losing)};
       events_[event].push_back({Op::kMove, slot, network_.add_table(std::move(rows))});
+    }
     const auto frames = std::make_shared<const std::vector<Frame>>(std::move(behaviour.frames));
     for (u32 value = 0; is_client && value < frames->size(); ++value) {
       if ((*frames)[value].phase != Frame::kWaiting) running_.push_back({value, value});
@@ -156,19 +173,22 @@ class Assembler {
   void add_check(const char* name) { network_.checks.push_back({name, "invariant"}); }
   [[nodiscard]] u32 last_check() const { return static_cast<u32>(network_.checks.size() - 1); }
 
+  void add_fault(const Event& event, Steps steps, std::string_view reason) {
+    for (Step& step : steps) step.op = Op::kPresent;
+    const u32 label = label_of(event);
+    network_.faults.push_back({steps,
+                               last_check(),
+                               fmt::format("{} can happen, but {}", network_.labels[label], reason),
+                               label,
+                               {message_of(event)}});
+  }
+
   template <class Predicate>
   void forbid(const char* name, const char* reason, const Predicate& is_wrong) {
     add_check(name);
-    for (auto [event, steps] : events_) {
-      if (!event.is_on_link() || !is_wrong(event, model_.links[event.subject])) continue;
-      for (Step& step : steps) step.op = Op::kPresent;
-      const u32 label = label_of(event);
-      network_.faults.push_back(
-          {steps,
-           last_check(),
-           fmt::format("{} can happen, but {}", network_.labels[label], reason),
-           label,
-           {message_of(event)}});
+    for (const auto& [event, steps] : events_) {
+      if (event.is_on_link() && is_wrong(event, model_.links[event.subject]))
+        add_fault(event, steps, reason);
     }
   }
 
@@ -177,7 +197,8 @@ class Assembler {
   RuleBudget budget_;
   Network network_;
   std::map<Event, Steps> events_;
-  Table running_;  // The values of the first slot in which no client waits.
+  std::map<Event, Step> losses_;  // Where an event brings an exception that has no way out.
+  Table running_;                 // The values of the first slot in which no client waits.
 };
 
 }  // namespace

@@ -28,11 +28,13 @@ DEFINITIONS
   /* The mood of an element after an exception. */
   STRUCK(who, on, was, what) == (IF who |-> what : masks THEN was
     ELSE (IF was = lost or exits[{who |-> on |-> what}] = {} THEN lost ELSE failing END) END);
-  RAISE(what) == pending := what || mood := STRUCK(current, serving, mood, what);
+  RAISE(what) == BEGIN pending := what || mood := STRUCK(current, serving, mood, what) END;
   ESCAPES(what) == ((phase = normal & current |-> serving |-> what : raises) or
     (phase = passing & what = pending));
-  POP == callers := front(callers) || servings := front(servings) || parts := front(parts) ||
+  POP == BEGIN
+    callers := front(callers) || servings := front(servings) || parts := front(parts) ||
     moods := front(moods) || current := last(callers) || serving := last(servings)
+  END
 
 /* The element that has control, and in four sequences those that wait for a reply. */
 VARIABLES current, serving, phase, part, mood, pending, owed, owed_on,

@@ -60,7 +60,7 @@ cxxopts::Options describe_options() {
   add("report", "Also write the result as one page", text(), "OUT.html");
   add("trace", "Also write counterexamples as .puml, .itf.json or .prob2trace", text(), "OUT");
   add("search-path", "Also look here for included files; may be repeated", text(), "DIR");
-  add("define", "B, CSP-M, Rebeca: set a constant; may be repeated", text(), "NAME=VALUE");
+  add("define", "Set a constant or an argument; may be repeated", text(), "NAME=VALUE");
   add("o,output", "The file that export writes", text(), "OUT");
   add("reduce", "Export the least graph that is bisimilar", text(), "strong|branching");
   add("hide", "Export such events as hidden steps; may be repeated", text(), "PATTERN");

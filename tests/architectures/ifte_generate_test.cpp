@@ -15,8 +15,8 @@ std::string random_architecture(u32 seed) {
     std::erase_if(names, [&](const std::string&) { return random() % 10 >= in_ten; });
     return names.empty() ? "[]" : fmt::format("['{}']", fmt::join(names, "', '"));
   };
-  const Words exceptions{"a", "b", "c"};
-  std::string text = "exceptions = { a = [], b = 'a', c = [] }\nclients.user.calls = 'e0'\n";
+  const Words exceptions{"A", "B", "C"};
+  std::string text = "exceptions = { A = [], B = 'A', C = [] }\nclients.user.calls = 'e0'\n";
   text += fmt::format("subsumption = {}\n", random() % 2 == 0);
   text += "opened = " + some({"e0", "e1", "e2", "e3"}, 5) + "\n";
   for (const char* name : {"I", "J"})
@@ -29,8 +29,15 @@ std::string random_architecture(u32 seed) {
       text += fmt::format("{} = {}\n", key, some(exceptions, 4));
     text += "rejects = " + some(exceptions, 1) + "\n";
     if (random() % 6 == 0) text += "signals = " + some(exceptions, 8) + "\n";
-    if (random() % 4 == 0) text += "converts.c = " + some(exceptions, 6) + "\n";
+    if (random() % 4 == 0) text += "converts.C = " + some(exceptions, 6) + "\n";
     if (i < 2 && random() % 2 == 0) text += "replicas = ['e2', 'e3']\n";
+  }
+  return text;
+}
+
+std::string without_prefixes(std::string text) {
+  for (const char* prefix : {"el_", "if_", "ex_"}) {
+    for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string::npos;) text.erase(at, 3);
   }
   return text;
 }
@@ -50,11 +57,11 @@ TEST(GeneratedArchitectures, HaveTheSameGraphAndVerdicts) {
     const std::string model = folder.write("m.ifte", text);
     const nlohmann::json own = call({"check", model, "--json", "--component=/"}).json();
     for (const GeneratedFile& file : generate_files(model, "", folder.context)) {
-      const std::string path = folder.write(file.name, file.text);
+      const std::string path = folder.write(file.name, without_prefixes(file.text));
       EXPECT_EQ(call({"compare", model, path, "--relation", "strong"}).status, 0) << file.name;
       const nlohmann::json result = call({"check", path, "--json", "--keep-going"}).json();
       const bool is_machine = file.name.ends_with(".mch");
-      EXPECT_EQ(fails(result, is_machine ? "invariant" : "trace"), fails(own, "invariant"))
+      EXPECT_EQ(fails(result, is_machine ? "invariant" : "refinement"), fails(own, "invariant"))
           << result;
       if (!is_machine) continue;
       EXPECT_EQ(result["states"], own["states"]);

@@ -60,9 +60,9 @@ TEST_F(Ifte, ASoundArchitectureHasEveryTableByName) {
 }
 
 TEST_F(Ifte, RetriesHideAForgottenExceptionFromTheCheckForDeadlock) {
-  EXPECT_THAT(failures({write(all), "--component=/"}), ElementsAre("Stop"));
+  EXPECT_THAT(failures({write(all), "--component=/"}), ElementsAre("Every", "Stop"));
   EXPECT_THAT(failures({write(all + "\nretries = false")}),
-              ElementsAre("1.1", "2.1", "4.1", "Stop"));
+              ElementsAre("1.1", "2.1", "4.1", "Every", "Stop"));
   EXPECT_THAT(call({"check", write(all, "", closed)}).out,
               HasSubstr("store can neither mask nor signal odd"));
 }

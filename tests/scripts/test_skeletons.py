@@ -16,7 +16,7 @@ MODEL = """<definition name="m">
 """
 CPP = """#include <iostream>
 #include "Till.hpp"
-struct Bank : TillPorts::Bank { void debit() override {} };
+struct Bank : TillPorts::BankPort { void debit() override {} };
 int main(int count, char**) {
   Bank bank;
   TillPorts::Log log(std::cout);
