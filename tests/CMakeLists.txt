@@ -93,4 +93,4 @@ foreach(script IN LISTS scripts)
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
 
-target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench statewave_explore)
+target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench statewave_explore statewave_generate)
