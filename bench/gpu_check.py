@@ -52,7 +52,8 @@ def find_models(folder: Path) -> list[Path]:
     return [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix in (".bp", ".exp", ".mch", ".ref", ".imp", ".cspm", ".fdr2", ".rebeca")
+        if path.suffix in (".bp", ".exp", ".mch", ".ref", ".imp", ".cspm", ".fdr2")
+        or path.suffix in (".lotos", ".rebeca")
         or (path.suffix == ".csp" and not any(path.parent.glob("*.mch")))
         or (path.name.endswith((".aut", ".aut.gz")) and not any(path.parent.glob("*.exp")))
     ]

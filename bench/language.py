@@ -21,12 +21,17 @@ def make_parser(program: str, description: str | None, parts: list[str]) -> argp
 class LanguageBench(Harness):
     def against_network(self, language: str, write: Callable[[int, Path], Path], most: int) -> None:
         network = PHILOSOPHERS.write(self.scratch)
-        written = self.ours(write(PHILOSOPHERS.size, network.parent))
-        as_network = self.ours(network)
+        written = write(PHILOSOPHERS.size, network.parent)
+        self.compare_files(language, PHILOSOPHERS, written, network, most)
+
+    def compare_files(
+        self, language: str, member: Member, model: Path, network: Path, most: int
+    ) -> None:
+        written, as_network = self.ours(model), self.ours(network)
         for run in (written, as_network):
-            PHILOSOPHERS.verify(run.json())
+            member.verify(run.json())
         ratio = written.seconds / as_network.seconds
-        row = [str(PHILOSOPHERS), f"{PHILOSOPHERS.states:,}", f"{PHILOSOPHERS.transitions:,}"]
+        row = [str(member), f"{member.states:,}", f"{member.transitions:,}"]
         row += [f"{written.seconds:.2f} s", f"{as_network.seconds:.2f} s", f"{ratio:.2f}"]
         header = ["Model", "States", "Transitions", f"In {language}", "As a network", "Ratio"]
         print_table(header, [row])

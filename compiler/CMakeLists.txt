@@ -72,6 +72,12 @@ add_sources(statewave_compiler
   bp/skeleton.cpp
   bp/skeleton_cpp.cpp
   bp/skeleton_java.cpp
+  compositional/concern.cpp
+  compositional/lift.cpp
+  compositional/reduction.cpp
+  compositional/strategy.cpp
+  compositional/stuttering.cpp
+  compositional/system.cpp
   csp/builtins.cpp
   csp/collections.cpp
   csp/compile.cpp
@@ -146,6 +152,10 @@ add_sources(statewave_compiler
   lts/compile.cpp
   lts/exp.cpp
   lts/files.cpp
+  lts/parallel.cpp
+  lts/parameters.cpp
+  lts/priority.cpp
+  lts/relabel.cpp
   network/bisimulation.cpp
   network/contested.cpp
   network/fingerprint.cpp
@@ -158,6 +168,7 @@ add_sources(statewave_compiler
   network/pack.cpp
   network/pack_rows.cpp
   network/pack_rules.cpp
+  network/product.cpp
   network/tree_builder.cpp
   network/tuples.cpp
   network/variety.cpp
@@ -208,6 +219,7 @@ add_sources(statewave_compiler
   syntax/diagnostic.cpp
   syntax/lexer.cpp
   syntax/place.cpp
+  syntax/regex.cpp
   syntax/source.cpp
   syntax/stack.cpp)
 target_link_libraries(statewave_compiler PUBLIC statewave_kernels fmt::fmt

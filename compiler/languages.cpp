@@ -7,6 +7,7 @@
 
 #include "compiler/b/compile.hpp"
 #include "compiler/bp/compile.hpp"
+#include "compiler/compositional/reduction.hpp"
 #include "compiler/csp/compile.hpp"
 #include "compiler/fractal/compile.hpp"
 #include "compiler/ifte/compile.hpp"
@@ -64,7 +65,7 @@ constexpr std::array kLanguages{
     Language{".ifte", ifte::compile, ifte::check_syntax, nullptr, kConstants | kParts},
     Language{".aut", one_task<lts::compile_aut>},
     Language{".aut.gz", one_task<lts::compile_aut>},
-    Language{".exp", one_task<lts::compile_exp>},
+    Language{".exp", one_task<lts::compile_exp>, nullptr, nullptr, kConstants},
     machine(".mch"),
     machine(".ref"),
     machine(".imp"),
@@ -155,8 +156,11 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   const auto specification = read_specification(context);
   std::vector<Task> tasks = language.plan(source, context);
   for (Task& task : tasks) {
-    task.compile = [specification, compile = std::move(task.compile)] {
-      return specification->attach(compile());
+    task.compile = [specification, path, &settings, compile = std::move(task.compile)] {
+      Network network = compile();
+      if (settings.is_compositional && !compositional::can_reduce(network))
+        Source(path, "").fail(0, "--compositional does not apply to this language or check");
+      return specification->attach(std::move(network));
     };
   }
   return tasks;

@@ -33,6 +33,7 @@ add_sources(statewave_host
   search/journal.cpp
   search/local_engine.cpp
   search/marking.cpp
+  search/original_traces.cpp
   search/scout.cpp
   search/search.cpp
   search/state_graph.cpp

@@ -67,6 +67,7 @@ target_link_libraries(statewave-tests PRIVATE
 add_subdirectory(architectures)
 add_subdirectory(explore)
 add_subdirectory(logic)
+add_subdirectory(lotos)
 add_subdirectory(pages)
 add_subdirectory(rebeca)
 add_subdirectory(safety)

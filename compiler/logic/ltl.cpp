@@ -249,12 +249,13 @@ class LtlParser {
     const Place place{&source_, static_cast<u32>(begin_), static_cast<u32>(end_)};
     if (accept("true")) return kYes;
     if (accept("false")) return no(kYes);
-    if (accept("sink")) return atom({Atom::kSink});
+    if (accept("sink")) return atom({Atom::kSink, "", place});
     if (accept("goal")) return atom({Atom::kPredicate, "GOAL", place});
     if (accept("e")) return atom(enclosed(Atom::kEnabled, "(", ")")[0]);
     if (word_ == "[") return atom(enclosed(Atom::kTaken, "[", "]")[0]);
     if (word_ == "{") return atom(enclosed(Atom::kPredicate, "{", "}")[0]);
-    if (accept("deadlock")) return word_ == "(" ? count_enabled().first : atom({Atom::kDeadlock});
+    if (accept("deadlock"))
+      return word_ == "(" ? count_enabled().first : atom({Atom::kDeadlock, "", place});
     if (accept("deterministic")) return count_enabled().second;
     if (accept("controller")) {
       const auto [none, at_most_one] = count_enabled();

@@ -1,52 +1,18 @@
 #include "compiler/logic/mcl.hpp"
 
 #include <fmt/core.h>
-#include <regex.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "compiler/limits.hpp"
 #include "compiler/logic/events.hpp"
 #include "compiler/logic/mcl_tree.hpp"
 #include "compiler/logic/mcl_words.hpp"
+#include "compiler/syntax/regex.hpp"
 
 namespace statewave::logic {
 namespace {
-
-// The C library writes out each counted repetition, so nested ones multiply.
-void refuse_vast_regex(const std::string& text, const Place& place) {
-  double size = static_cast<double>(text.size());
-  for (auto at = text.find("\\{"); at != std::string::npos; at = text.find("\\{", at + 1)) {
-    char* rest = nullptr;
-    const double least = std::strtod(&text[at + 2], &rest);
-    size *= std::max({1.0, least, *rest == ',' ? std::strtod(rest + 1, nullptr) : 0});
-  }
-  if (size > limits::kRegexSize) {
-    place.fail(fmt::format("with its repetitions written out, this is longer than {} characters",
-                           limits::kRegexSize));
-  }
-}
-
-std::function<bool(const std::string&)> compile_regex(const std::string& text, const Place& place) {
-  refuse_vast_regex(text, place);
-  auto compiled = std::make_unique<regex_t>();
-  if (const int error = regcomp(compiled.get(), text.c_str(), 0); error != 0) {
-    std::array<char, 200> reason{};
-    regerror(error, compiled.get(), reason.data(), reason.size());
-    place.fail(fmt::format("this is no basic regular expression: {}", reason.data()));
-  }
-  const std::shared_ptr<regex_t> regex(compiled.release(), [](regex_t* done) {
-    regfree(done);
-    delete done;
-  });
-  return [regex](const std::string& label) {
-    regmatch_t match{};
-    return regexec(regex.get(), label.c_str(), 1, &match, 0) == 0 && match.rm_so == 0 &&
-           static_cast<std::size_t>(match.rm_eo) == label.size();
-  };
-}
 
 class MclParser {
  public:
@@ -241,8 +207,10 @@ class MclParser {
       add_text(words_[at_++], label, regex);
     } while (accept("#"));
     if (!is_regex) return make_action({.kind = Action::kLabel, .text = label}, first);
-    return make_action(
-        {.kind = Action::kRegex, .text = regex, .regex = compile_regex(regex, from(first))}, first);
+    return make_action({.kind = Action::kRegex,
+                        .text = regex,
+                        .regex = std::bind_front(&Regex::matches_whole, Regex(regex, from(first)))},
+                       first);
   }
 
   static void add_text(const MclWord& word, std::string& label, std::string& regex) {

@@ -1,5 +1,6 @@
 #include "compiler/logic/specification.hpp"
 
+#include "compiler/compositional/reduction.hpp"
 #include "compiler/logic/monitor.hpp"
 #include "compiler/logic/vocabulary.hpp"
 
@@ -52,9 +53,14 @@ Network Specification::attach(Network network) {
     read_assertions(network);
   }
   for (const auto& property : network.properties) properties_.push_back(*property);
-  if (properties_.empty()) return network;
-  network.specification = shared_from_this();
-  monitor_if_safety(network);
+  if (context_.settings.is_compositional) {
+    network =
+        compositional::reduce(std::move(network), *this, [&context = context_] { context.poll(); });
+  }
+  if (!properties_.empty()) {
+    network.specification = shared_from_this();
+    monitor_if_safety(network);
+  }
   if (network.deepen) {
     network.deepen = [self = shared_from_this(), deepen = std::move(network.deepen)](
                          const std::vector<bool>& fired, u64 states) -> std::optional<Network> {

@@ -34,7 +34,7 @@ class Specification : public std::enable_shared_from_this<Specification> {
   void add_pattern(const std::string& name, Source text, bool is_users = false);
 
   // Gives the network, and those that it is deepened to, these properties. Without any, it gets the
-  // model's own.
+  // model's own. A compositional check gets the reduced network.
   Network attach(Network network);
 
   [[nodiscard]] const std::vector<Property>& properties() const { return properties_; }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "compiler/lotos/interpreter.hpp"
-#include "compiler/lotos/words.hpp"
 #include "compiler/process/questions.hpp"
 
 namespace statewave::lotos {

@@ -6,7 +6,6 @@
 
 #include "compiler/limits.hpp"
 #include "compiler/lotos/interpreter.hpp"
-#include "compiler/lotos/words.hpp"
 
 namespace statewave::lotos {
 namespace {

@@ -148,7 +148,7 @@ std::string Interpreter::show_closure(u32 closure) {
   return list_some(parts, kItemsShown);
 }
 
-// The values tell instances apart if there are any, and else the gates.
+// The values tell instances apart if there are any, and else the gates if they are not its own.
 std::string Interpreter::name_of(Term term) {
   const auto found = instances_.find(term);
   if (found == instances_.end()) return "";
@@ -158,8 +158,11 @@ std::string Interpreter::name_of(Term term) {
     parts.push_back(rewriter_.show(frame[parameter.index], kShownInState));
   const std::string name = process->name.place.text();
   if (!parts.empty()) return fmt::format("{} ({})", name, list_some(parts, kItemsShown));
-  for (const Gate& gate : process->gates) parts.push_back(gates_.name_of(frame[gate.index]));
-  return parts.empty() ? name : fmt::format("{} [{}]", name, list_some(parts, kItemsShown));
+  bool has_own_gates = true;
+  for (const Gate& gate : process->gates) {
+    has_own_gates &= parts.emplace_back(gates_.name_of(frame[gate.index])) == gate.name.text;
+  }
+  return has_own_gates ? name : fmt::format("{} [{}]", name, list_some(parts, kItemsShown));
 }
 
 void Interpreter::poll() {

@@ -19,6 +19,7 @@ constexpr Value kUnderWay = kUnknown - 1;
 constexpr Value kUndefined = kUnknown - 2;
 
 constexpr std::size_t kShownInMessage = 120;
+constexpr u32 kFewEquations = 100;  // So many do not fill the stack.
 constexpr u64 kTooLarge = u64{limits::kLargestNatural} + 1;
 
 u64 power(u64 base, u64 exponent) {
@@ -101,6 +102,8 @@ Value Rewriter::evaluate(const Expression& expression, const Frame& frame) {
   if (expression.kind == Expression::kNumber) return natural(expression.index);
   if (++steps_ % 65'536 == 0) poll_();
   if (stack_is_low()) {
+    if (depth_ < kFewEquations)
+      expression.place.fail("the behaviour is nested too deeply here; it may recurse without end");
     expression.place.fail(
         fmt::format("rewriting does not end: it is {} equations deep here", depth_));
   }

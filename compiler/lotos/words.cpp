@@ -41,13 +41,6 @@ Word::Kind kind_of(const Token& token, const std::string& text) {
 
 }  // namespace
 
-std::string capitals(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return result;
-}
-
 Words::Words(const Source& source) {
   Lexer lexer(source, lexicon());
   while (lexer.peek().kind != Token::kEnd) {

@@ -5,8 +5,6 @@
 
 namespace statewave::lotos {
 
-std::string capitals(std::string_view text);
-
 struct Word {
   // A sign is a name that is made of special characters, such as "<=".
   enum Kind : u8 { kName, kSign, kKeyword, kSymbol, kEnd };

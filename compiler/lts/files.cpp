@@ -1,26 +1,19 @@
 #include "compiler/lts/files.hpp"
 
-#include <fmt/core.h>
-
 namespace statewave::lts {
 
-namespace fs = std::filesystem;
+bool is_lotos_file(const std::filesystem::path& path) {
+  return extension_of(path) == ".lotos" || extension_of(path) == ".lot";
+}
 
-fs::path find_automaton(const Source& network, const Token& name, const ReadContext& context) {
-  const fs::path home = network.path().parent_path();
-  std::string file(name.text);
-  const std::string extension = extension_of(file);
-  std::error_code unknown;
-  if (fs::equivalent(home / file, network.path(), unknown)) {
-    network.fail(name.offset, "the network includes itself");
-  }
-  if (extension == ".exp" || extension == ".bcg") {
-    network.fail(name.offset,
-                 fmt::format("a component must be an .aut file; {} files are not supported here",
-                             extension));
-  }
-  if (extension != ".aut" && extension != ".aut.gz") file += ".aut";
-  return context.find(network, name.offset, {file, file + ".gz"});
+std::filesystem::path find_component(std::string name, const Place& place,
+                                     const ReadContext& context) {
+  const std::string extension = extension_of(name);
+  if (extension == ".bcg") place.fail("BCG files are not supported; convert this one to .aut");
+  if (extension == ".exp" || is_lotos_file(name))
+    return context.find(*place.source, place.begin, {name});
+  if (extension != ".aut" && extension != ".aut.gz") name += ".aut";
+  return context.find(*place.source, place.begin, {name, name + ".gz"});
 }
 
 }  // namespace statewave::lts

@@ -1,12 +1,15 @@
-// Finds the automata that a network names.
+// Finds the files that a network names.
 #pragma once
 
-#include "compiler/syntax/lexer.hpp"
+#include "compiler/syntax/place.hpp"
 
 namespace statewave::lts {
 
-// Looks beside the network and then along the search path. Throws InputError, located at the name.
-std::filesystem::path find_automaton(const Source& network, const Token& name,
+// Looks beside the network and then along the search path. A name with no known extension is that
+// of an automaton. Throws InputError.
+std::filesystem::path find_component(std::string name, const Place& place,
                                      const ReadContext& context);
+
+bool is_lotos_file(const std::filesystem::path& path);
 
 }  // namespace statewave::lts

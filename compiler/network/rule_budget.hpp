@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "compiler/limits.hpp"
-#include "compiler/syntax/source.hpp"
+#include "compiler/syntax/place.hpp"
 
 namespace statewave {
 
@@ -14,6 +14,7 @@ class RuleBudget {
 
   // Throws InputError, located at `offset`.
   void spend(double steps, std::size_t offset) { spend(steps, source_, offset); }
+  void spend(double steps, const Place& place) { spend(steps, *place.source, place.begin); }
 
   void spend(double steps, const Source& source, std::size_t offset) {
     spent_ += steps;

@@ -31,7 +31,7 @@ class Assembly::Leaf {
         terms_(*owner.terms_),
         slot_(static_cast<u32>(owner.slots_.size())),
         is_whole_(terms_[initial].kind == Kind::kParallel) {
-    owner.slots_.push_back({terms_.show(initial)});
+    owner.slots_.push_back({name_for(initial)});
     number_of(carve(initial), true);
   }
 
@@ -82,6 +82,13 @@ class Assembly::Leaf {
   };
 
   [[nodiscard]] Use at(u32 state) const { return make_use(Op::kPresent, slot_, {{state, state}}); }
+
+  // In a Rendezvous, that of its process without the gates and values.
+  std::string name_for(Term initial) {
+    if (terms_.rendezvous() == nullptr) return terms_.show(initial);
+    const std::string name = terms_.language().name_of(initial);
+    return name.empty() ? "behaviour" : name.substr(0, name.find(' '));
+  }
 
   u32 number_of(Term term, bool is_new) {
     const auto [entry, is_first] = numbers_.try_emplace(term, states_.size());

@@ -76,6 +76,7 @@ class Lexer {
 inline constexpr std::string_view kBlanks = " \t\f\v";
 
 std::string_view trim(std::string_view text);
+std::string capitals(std::string_view text);
 
 // "expected WHAT, found ...".
 std::string expectation(std::string_view what, const Token& found);

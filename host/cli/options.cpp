@@ -16,10 +16,9 @@ cxxopts::Options describe_options() {
   cxxopts::Options options(
       "statewave",
       "An exhaustive model checker for GPUs and multi-core CPUs.\n"
-      "It reads behaviour protocols (.bp), automata (.aut, .aut.gz), networks (.exp), CSP-M "
-      "(.csp,\n"
-      ".cspm, .fdr2), B machines (.mch, .ref, .imp) with or without a guide (.csp), and Rebeca\n"
-      "(.rebeca) with or without its properties (.property).\n");
+      "It reads behaviour protocols (.bp), automata (.aut, .aut.gz), networks (.exp), LOTOS\n"
+      "(.lotos, .lot), CSP-M (.csp, .cspm, .fdr2), B machines (.mch, .ref, .imp) with or without\n"
+      "a guide (.csp), and Rebeca (.rebeca) with or without its properties (.property).\n");
   options.custom_help(
       "check FILE [GUIDE] [OPTION...]   explore and check\n"
       "  statewave check FILE [GUIDE] PROPERTIES... check .props patterns and .mcl formulas\n"
@@ -57,6 +56,7 @@ cxxopts::Options describe_options() {
   add("no-infinite-activity", "Do not check for infinite activity");
   add("ltl", "Check this formula in place of deadlock; may be repeated", text(), "FORMULA");
   add("fair", "LTL and patterns: count only the runs that are weakly fair to each action");
+  add("compositional", "Hide what no property mentions, and minimise subsystems first");
   add("report", "Also write the result as one page", text(), "OUT.html");
   add("trace", "Also write counterexamples as .puml, .itf.json or .prob2trace", text(), "OUT");
   add("search-path", "Also look here for included files; may be repeated", text(), "DIR");
@@ -138,6 +138,7 @@ void read_flag(const cxxopts::KeyValue& option, Options& options) {
   if (key == "no-ltl") options.reading.check_ltl_assertions = !option.as<bool>();
   if (key == "fair") options.reading.is_fair = option.as<bool>();
   if (key == "flat") options.reading.is_flat = option.as<bool>();
+  if (key == "compositional") options.reading.is_compositional = option.as<bool>();
   if (key == "no-flatten") options.reading.flatten = !option.as<bool>();
 }
 
@@ -179,6 +180,8 @@ void check_files(Options& options) {
   if (!is_check && (options.reading.is_fair || !options.reading.ltl.empty())) {
     throw UsageError("--ltl and --fair go with 'check'");
   }
+  if (!is_check && options.command != Options::kInfo && options.reading.is_compositional)
+    throw UsageError("--compositional goes with 'check' and 'info'");
   if (options.command == Options::kParse || options.command == Options::kEval) return;
   bool has_guide = false;
   for (auto file = files.begin() + 1; file != files.end(); ++file) {

@@ -81,6 +81,7 @@ class Run {
       json_ = options.json;
       context_.search_path = options.search_path;
       context_.settings = options.reading;
+      report_.is_compositional = options.reading.is_compositional;
       if (options.command == Options::kPrint) {
         console_.out << options.text;
         return finish(0);

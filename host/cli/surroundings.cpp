@@ -46,6 +46,7 @@ std::vector<std::string> telling_options(const Options& options) {
   flag(!reading.flatten, "--no-flatten");
   flag(reading.undefined_guards_are_false, "--undefined-guards=false");
   flag(reading.is_fair, "--fair");
+  flag(reading.is_compositional, "--compositional");
   flag(options.command == Options::kCheck && !reading.check_ltl_assertions, "--no-ltl");
   for (std::size_t i = 0; i < reading.ltl.size(); ++i) {
     words.push_back(fmt::format("--ltl[{}]={}", i, reading.ltl[i]));

@@ -82,6 +82,7 @@ SmallGraph search_small_graph(const Options& options, const Report& report, bool
     work();
   };
 
+  context.settings.is_compositional = false;
   SmallGraph found;
   std::vector<Task> tasks;
   compile([&] {

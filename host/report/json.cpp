@@ -121,6 +121,7 @@ void write_json(const Report& report, std::ostream& out) {
             {"verdict", name_of(search.verdict)},
             {"complete", searched && search.stop == Stop::kNone}};
   if (search.stop != Stop::kNone) json["stopped"] = name_of(search.stop);
+  if (report.is_compositional) json["compositional"] = true;
   if (!search.obstacle.empty()) json["obstacle"] = search.obstacle;
   if (report.written)
     json["written"] = {{"states", report.written->states},

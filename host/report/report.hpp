@@ -27,6 +27,7 @@ struct Report {
   std::vector<Input> inputs;
   SearchResult search;  // Its verdict is that of the run, even if there was no search.
   std::optional<ModelSummary> model;
+  bool is_compositional = false;  // The counts are of a reduced model, and no trace is a shortest.
   double compile_seconds = 0;
   double search_seconds = 0;
   double total_seconds = 0;

@@ -31,12 +31,14 @@ bool is_temporal(const CheckResult& check) {
   return check.kind == "ltl" || check.kind == "tctl" || check.kind == "formula";
 }
 
-void write_trace(const CheckResult& check, const Counterexample& example, std::ostream& out) {
+void write_trace(const CheckResult& check, const Counterexample& example, bool is_compositional,
+                 std::ostream& out) {
   if (!example.has_state) {
     out << fmt::format("\n'{}' fails: {}.\n", printable(check.name), printable(example.detail));
     return;
   }
-  const bool may_be_long = check.kind == "tctl" || (example.loop_start && is_temporal(check));
+  const bool may_be_long =
+      is_compositional || check.kind == "tctl" || (example.loop_start && is_temporal(check));
   const char* title = may_be_long ? "Counterexample to" : "Shortest counterexample to";
   if (example.is_scouted) title = "A random walk's counterexample to";
   out << fmt::format("\n{} '{}':\n", check.counterexample ? title : "Witness for",
@@ -124,12 +126,13 @@ std::string render_totals(const Report& report) {
   if (search.resources.disk_bytes != 0) {
     memory += fmt::format(" and {} on disk", format_bytes(search.resources.disk_bytes));
   }
-  std::string resumed;
+  std::string preface;
   if (search.resumed_states != 0) {
-    resumed = fmt::format("Resumed from the checkpoint at {}.\n",
+    preface = fmt::format("Resumed from the checkpoint at {}.\n",
                           counted(search.resumed_states, "state"));
   }
-  return resumed + fmt::format("{}, {}, {} {}; {:.3f} s, {}\nRan on the {} ({}): {}.\n",
+  if (report.is_compositional) preface += "After hiding and minimising: ";
+  return preface + fmt::format("{}, {}, {} {}; {:.3f} s, {}\nRan on the {} ({}): {}.\n",
                                counted(search.counts.states, "state"),
                                counted(search.counts.transitions, "transition"),
                                partial ? "up to the last whole level at depth" : "depth",
@@ -173,8 +176,9 @@ void write_text(const Report& report, std::ostream& out) {
                        counted(report.written->transitions, "transition"));
   }
   for (const CheckResult& check : search.checks) {
-    if (check.counterexample) write_trace(check, *check.counterexample, out);
-    if (check.witness) write_trace(check, *check.witness, out);
+    if (check.counterexample)
+      write_trace(check, *check.counterexample, report.is_compositional, out);
+    if (check.witness) write_trace(check, *check.witness, report.is_compositional, out);
   }
   out << '\n';
   if (search.never_fired && !search.never_fired->empty()) {

@@ -9,6 +9,7 @@
 #include "host/logic/properties.hpp"
 #include "host/search/journal.hpp"
 #include "host/search/marking.hpp"
+#include "host/search/original_traces.hpp"
 #include "host/search/scout.hpp"
 #include "host/search/trace.hpp"
 #include "host/system/stopwatch.hpp"
@@ -55,6 +56,7 @@ class Search {
       findings_.erase(obstacle);
     }
     conclude(explored);
+    if (model_.network.reduction) show_original_traces(model_.network, result_.checks);
     return std::move(result_);
   }
 

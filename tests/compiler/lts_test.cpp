@@ -136,8 +136,6 @@ TEST_F(Exp, RefusesBadFilesAtTheirFault) {
   folder.write("bad.aut", "des (0, 1, 1)\n\n(0, a, 5)");
   const std::vector<std::pair<const char*, const char*>> cases{
       {"", "1:1: expected 'gate par using'"},
-      {"hide a in par using", "1:1: 'hide' is not supported"},
-      {"par a in \"send\" end par", "1:5: expected 'using'"},
       {"par using a * b -> c in \"send\" end par",
        "1:11: this vector has 2 columns, but the network has 1"},
       {"par using _ -> c in \"send\" end par", "1:11: no component moves"},
@@ -148,7 +146,6 @@ TEST_F(Exp, RefusesBadFilesAtTheirFault) {
       {"par using in \"send\" end par x", "1:29: expected the end of the file"},
       {"par using in \"absent\" end par", "1:14: there is no file 'absent.aut'"},
       {"par using in \"n.exp\" end par", "1:14: the network includes itself"},
-      {"par using in \"other.exp\" end par", "1:14: a component must be an .aut file"},
       {"par using in \"bad\" end par", "3:8: there is no state 5"},
   };
   for (const auto& [text, message] : cases) {
