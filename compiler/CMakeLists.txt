@@ -105,6 +105,7 @@ add_sources(statewave_compiler
   fractal/definitions.cpp
   fractal/frames.cpp
   fractal/instance.cpp
+  fractal/lotos_primitive.cpp
   fractal/tree.cpp
   fractal/wiring.cpp
   fractal/xml.cpp

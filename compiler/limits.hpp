@@ -9,7 +9,7 @@ inline constexpr u64 kFileBytes = u64{1} << 31;  // After decompression.
 inline constexpr u32 kNesting = 256;
 inline constexpr u64 kRuleSteps = 16'000'000;  // In all rules of a network.
 
-inline constexpr u64 kComponents = 1'000'000;  // Of a network; also members of a range in one.
+inline constexpr u64 kLeaves = 1'000'000;  // Of a network; also members of a range in one.
 
 // One component of a behaviour protocol, at any stage of its construction; also a LOTOS leaf.
 inline constexpr u64 kAutomatonStates = 2'000'000;

@@ -29,6 +29,7 @@ Network network_of(const System& system, const Network& original) {
                   .checks = original.checks,
                   .hidden_label = original.hidden_label,
                   .names_unfired = false,
+                  .keeps_going = original.keeps_going,
                   .deepen = original.deepen,
                   .first_marker = original.first_marker,
                   .end_marker = original.end_marker};

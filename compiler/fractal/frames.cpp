@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "compiler/fractal/lotos_primitive.hpp"
 #include "compiler/logic/events.hpp"
+#include "compiler/lts/files.hpp"
 #include "compiler/syntax/lexer.hpp"
 
 namespace statewave::fractal {
@@ -54,15 +56,13 @@ void adopt(bp::Protocol& protocol, const Names& names, std::size_t offset, Frame
   for (bp::Protocol& operand : protocol.operands) adopt(operand, names, offset, frame);
 }
 
-void read_labels(Frame& frame, const Names& labels, ReadContext& context) {
+void read_labels(Frame& frame, const Names& labels, const std::vector<std::size_t>& offsets,
+                 ReadContext& context) {
   frame.system.protocol.kind = bp::Protocol::kAlternative;
-  std::size_t offset = frame.source->text().find('\n');
   for (u32 label = 0; label < labels.size(); ++label) {
     bp::Protocol& meaning = frame.system.protocol.operands.emplace_back();
     if (labels[label] == kHiddenName || labels[label] == "tau") continue;
-    if (const std::size_t found = frame.source->text().find(labels[label], offset);
-        found != std::string_view::npos)
-      offset = found;
+    const std::size_t offset = offsets[label];
     const Source text = Source::within(*frame.source, offset, labels[label]);
     bp::System system = bp::parse_frame(text, context);
     meaning = std::move(system.protocol);
@@ -72,6 +72,38 @@ void read_labels(Frame& frame, const Names& labels, ReadContext& context) {
     }
     adopt(meaning, system.operations, offset, frame);
   }
+}
+
+// It has finished in its initial state, and where it has no transition.
+std::shared_ptr<Frame> automaton_frame(Source source, ReadContext& context) {
+  auto frame = std::make_shared<Frame>(Frame{std::make_shared<const Source>(std::move(source))});
+  const lts::Automaton& graph = frame->graph.emplace(lts::parse_aut(*frame->source, context));
+  const std::string_view text = frame->source->text();
+  std::vector<std::size_t> offsets;
+  for (std::size_t offset = text.find('\n'); offsets.size() < graph.labels.size();) {
+    const std::string& label = graph.labels[static_cast<u32>(offsets.size())];
+    const std::size_t found = text.find(label, offset);
+    if (found != std::string_view::npos) offset = found;
+    offsets.push_back(offset);
+  }
+  read_labels(*frame, graph.labels, offsets, context);
+  frame->finals.assign(graph.states, true);
+  for (const lts::Edge& edge : graph.edges) frame->finals[edge.from] = false;
+  frame->finals[graph.initial] = true;
+  return frame;
+}
+
+std::shared_ptr<Frame> lotos_frame(const Element& protocol, const Source& specification,
+                                   ReadContext& context) {
+  LotosPrimitive primitive = list_primitive(protocol, specification, context);
+  const Text& gates = protocol.get("gates");
+  auto frame =
+      std::make_shared<Frame>(Frame{.source = std::make_shared<const Source>(Source::within(
+                                        *gates.place.source, gates.place.begin, gates.text)),
+                                    .finals = std::move(primitive.finals)});
+  read_labels(*frame, frame->graph.emplace(std::move(primitive.graph)).labels, primitive.offsets,
+              context);
+  return frame;
 }
 
 }  // namespace
@@ -95,31 +127,35 @@ std::shared_ptr<const Frame> protocol_of(const Component& component) {
   return component.frame;
 }
 
-std::shared_ptr<Frame> FrameReader::read_file(const Text& name) {
+std::shared_ptr<Frame> FrameReader::read_file(const Element& protocol) {
+  const Text& name = protocol.get("file");
   Source source = context_.read(
       context_.find(*name.place.source, name.place.begin, {name.text, name.text + ".gz"}));
-  if (!extension_of(source.path()).starts_with(".aut"))
-    return frame_from(std::move(source), context_);
-  auto frame = std::make_shared<Frame>(Frame{std::make_shared<const Source>(std::move(source))});
-  read_labels(*frame, frame->graph.emplace(lts::parse_aut(*frame->source, context_)).labels,
-              context_);
-  return frame;
+  if (lts::is_lotos_file(source.path())) return lotos_frame(protocol, source, context_);
+  return extension_of(source.path()).starts_with(".aut")
+             ? automaton_frame(std::move(source), context_)
+             : frame_from(std::move(source), context_);
 }
 
 std::shared_ptr<const Frame> FrameReader::read(const Element& protocol,
                                                const Component& component) {
-  if (protocol.values.size() != 1)
+  const Text* file = protocol.find("file");
+  if ((file == nullptr) == (protocol.find("value") == nullptr))
     protocol.place.fail("a <protocol> needs either a value or a file");
-  const auto& [kind, value] = *protocol.values.begin();
-  std::shared_ptr<const Frame>& frame = known_[{value.place.source, value.place.begin, value.text}];
+  if (protocol.values.size() > 1 && (file == nullptr || !lts::is_lotos_file(file->text)))
+    protocol.place.fail("only a LOTOS file has a process, gates and values");
+  const Text& value = file != nullptr ? *file : protocol.get("value");
+  std::string texts;
+  for (const auto& [name, text] : protocol.values) texts += name + '\0' + text.text + '\0';
+  std::shared_ptr<const Frame>& frame = known_[{value.place.source, value.place.begin, texts}];
   if (!frame) {
-    frame = kind == "file"
-                ? read_file(value)
+    frame = file != nullptr
+                ? read_file(protocol)
                 : frame_from(Source::within(*value.place.source, value.place.begin, value.text),
                              context_);
   }
   if (frame->graph && component.is_composite)
-    value.place.fail("only a primitive can be an automaton");
+    value.place.fail("only a primitive can be an automaton or a LOTOS process");
   confirm_fit(frame->system.protocol, *frame, component);
   return frame;
 }

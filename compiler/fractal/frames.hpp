@@ -13,6 +13,7 @@ struct Frame {
   // With a graph, the protocol is an alternative of what its labels mean, in their order. That is
   // NULL for a hidden step.
   std::optional<lts::Automaton> graph;
+  std::vector<bool> finals;  // By state of the graph.
 };
 
 // "interface.method".
@@ -33,7 +34,7 @@ class FrameReader {
   std::shared_ptr<const Frame> read(const Element& protocol, const Component& component);
 
  private:
-  std::shared_ptr<Frame> read_file(const Text& name);
+  std::shared_ptr<Frame> read_file(const Element& protocol);
 
   ReadContext& context_;
   std::map<std::tuple<const Source*, u32, std::string>, std::shared_ptr<const Frame>> known_;

@@ -139,9 +139,9 @@ std::map<u32, u32> count_open_calls(const Protocol& protocol) {
   return counts;
 }
 
-// It stays nondeterministic. It has finished in its initial state, and where it has no transition.
-bp::Automaton automaton_of(const lts::Automaton& graph, const Protocol& labels,
-                           bp::Alphabet& alphabet) {
+// It stays nondeterministic.
+bp::Automaton automaton_of(const lts::Automaton& graph, const std::vector<bool>& finals,
+                           const Protocol& labels, bp::Alphabet& alphabet) {
   const auto renumbered = [&](u32 state) {
     if (state == graph.initial) return 0U;
     return state == 0 ? graph.initial : state;
@@ -168,7 +168,8 @@ bp::Automaton automaton_of(const lts::Automaton& graph, const Protocol& labels,
   bp::Automaton automaton;
   for (const std::vector<bp::Edge>& own : edges) {
     automaton.edges.insert(automaton.edges.end(), own.begin(), own.end());
-    automaton.close_state(automaton.states() == 0 || own.empty());
+    const u32 state = automaton.states();
+    automaton.close_state(state < graph.states && finals[renumbered(state)]);
   }
   return automaton;
 }
@@ -188,7 +189,15 @@ std::map<std::string, Uses> Instance::uses(bool served) const {
 }
 
 std::string Instance::digest() const {
-  return digest_of(bp::print(protocol, names) + (frame->graph ? frame->source->digest() : ""));
+  std::string text = bp::print(protocol, names);
+  if (!frame->graph) return digest_of(text);
+  const Names& labels = frame->graph->labels;
+  for (u32 label = 0; label < labels.size(); ++label) text += labels[label] + '\n';
+  text += std::to_string(frame->graph->initial);
+  for (const bool is_final : frame->finals) text += is_final ? 'f' : '-';
+  for (const auto [from, label, to] : frame->graph->edges)
+    text += fmt::format(" {},{},{}", from, label, to);
+  return digest_of(text);
 }
 
 bp::Behaviour Instance::behaviour(const ReadContext& context) const try {
@@ -197,7 +206,7 @@ bp::Behaviour Instance::behaviour(const ReadContext& context) const try {
                               context.settings.whole_states.value_or(kWholeStates), context);
   }
   bp::Behaviour result{frame->source};
-  result.add_piece(automaton_of(*frame->graph, protocol, result.alphabet));
+  result.add_piece(automaton_of(*frame->graph, frame->finals, protocol, result.alphabet));
   return result;
 } catch (const bp::AutomatonTooLarge& limit) {
   frame->source->fail(0, fmt::format("this automaton passes the limit of {}", limit.what()));

@@ -33,7 +33,7 @@ const Form& form_of(std::string_view tag) {
       {"binding", {" client server mode queue oneway "}},
       {"attributes", {" signature ", " attribute "}},
       {"attribute", {" name value "}},
-      {"protocol", {" value file "}}};
+      {"protocol", {" value file process gates values "}}};
   return forms.at(tag);
 }
 

@@ -44,6 +44,10 @@ std::vector<Value> arguments_of(Interpreter& interpreter, const Process& process
 Components::Components(const Source& source, ReadContext& context)
     : interpreter_(std::make_shared<Interpreter>(read_program(source, context), context)) {}
 
+bool Components::may_exit(const Call& call) const {
+  return process_of(interpreter_->program(), call).functionality.has_value();
+}
+
 lts::Automaton Components::list(const Call& call) {
   const Process& process = process_of(interpreter_->program(), call);
   process::Terms& terms = interpreter_->terms();

@@ -26,6 +26,9 @@ class Components {
   // Every open offer is tried with all its values, so the process must be finite on its own.
   lts::Automaton list(const Call& call);
 
+  // As the process is declared.
+  [[nodiscard]] bool may_exit(const Call& call) const;
+
  private:
   std::shared_ptr<Interpreter> interpreter_;
 };

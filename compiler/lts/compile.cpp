@@ -161,8 +161,8 @@ class Composer {
   Part leaf(const Composition& node, Parameters& scope) {
     const Place place = scope.place_of(node.offset);
     const std::filesystem::path path = find_component(scope.expand(node.file), place, context_);
-    if (++leaves_ > limits::kComponents)
-      place.fail(fmt::format("the network has more than {} components", limits::kComponents));
+    if (++leaves_ > limits::kLeaves)
+      place.fail(fmt::format("the network has more than {} components", limits::kLeaves));
     const bool is_lotos = is_lotos_file(path);
     if (!is_lotos && (!node.process.text.empty() || !node.gates.empty()))
       place.fail("only a LOTOS file has processes and gates; 'rename' changes those of any other");

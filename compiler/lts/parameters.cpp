@@ -158,9 +158,9 @@ class Parameters::Reader {
 
   [[nodiscard]] Value range(const Token& sign, std::int64_t first, std::int64_t last) const {
     const u64 distance = static_cast<u64>(last) - static_cast<u64>(first);
-    if (first <= last && distance >= limits::kComponents) {
+    if (first <= last && distance >= limits::kLeaves) {
       source_.fail(sign.offset,
-                   fmt::format("this range has more than {} members", limits::kComponents));
+                   fmt::format("this range has more than {} members", limits::kLeaves));
     }
     std::vector<Scalar> all(first <= last ? distance + 1 : 0);
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = first + static_cast<std::int64_t>(i);
