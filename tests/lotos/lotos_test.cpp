@@ -271,5 +271,16 @@ TEST_F(Lotos, TheOtherCommandsWorkOnAnEndlessSpecification) {
   EXPECT_EQ(call({"eval", model, "max (12, 3) * 2"}).out, "24\n");
 }
 
+TEST_F(Lotos, TheBundledModelsHaveTheirVerdicts) {
+  const std::string models = STATEWAVE_MODELS "/lotos/";
+  EXPECT_EQ(call({"check", models + "election.lotos", models + "election.mcl"}).status, 0);
+  EXPECT_EQ(call({"check", models + "print-shop.lotos", models + "print-shop.props"}).status, 1);
+  const std::string queue = folder.write("queue.lotos", R"(specification Queue [put, get] : noexit
+    type T is sorts T opns m1, m2 : -> T endtype
+    behaviour hide mid in Cell [put, mid] |[mid]| Cell [mid, get]
+    where process Cell [a, b] : noexit := a ?x : T; b !x; Cell [a, b] endproc endspec)");
+  EXPECT_EQ(call({"compare", models + "window.lotos", queue, "--relation", "traces"}).status, 0);
+}
+
 }  // namespace
 }  // namespace statewave::testing
