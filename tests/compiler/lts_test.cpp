@@ -30,7 +30,7 @@ TEST(Aut, KeepsTheFilesStateNumbersHoweverLarge) {
       Folder().check("M.AUT.gz", "des (7, 1, 4000000000)\n(7, \"f(1, \"x\")\", 3999999999)\n");
   EXPECT_EQ(counterexample(result, "deadlock"),
             (Counterexample{{{"M", "7"}},
-                            {{"f(1, \"x\")", {{"M", "3999999999"}}}},
+                            {{"f(1, \"x\")", {{"M", "3999999999"}}, "", {"M"}}},
                             "nothing can happen: M has stopped"}));
 }
 
@@ -76,8 +76,9 @@ TEST_F(Exp, GateVectorsMatchEqualOffersAndPassThemOn) {
     in "send" || "take.aut" end par)");
   EXPECT_EQ(result.counts, (Counts{3, 3, 1}));
   EXPECT_THAT(result.never_fired, Optional(ElementsAre("never")));
-  EXPECT_EQ(counterexample(result, "deadlock").steps,
-            (std::vector<TraceStep>{{"move !1", {{"send", "1"}, {"take", "1"}}}}));
+  EXPECT_EQ(
+      counterexample(result, "deadlock").steps,
+      (std::vector<TraceStep>{{"move !1", {{"send", "1"}, {"take", "1"}}, "", {"send", "take"}}}));
 }
 
 TEST_F(Exp, LabelVectorsMatchWholeLabels) {
