@@ -1,5 +1,7 @@
 #include "compiler/logic/specification.hpp"
 
+#include <stdexcept>
+
 #include "compiler/compositional/reduction.hpp"
 #include "compiler/logic/monitor.hpp"
 #include "compiler/logic/vocabulary.hpp"
@@ -53,7 +55,10 @@ Network Specification::attach(Network network) {
     read_assertions(network);
   }
   for (const auto& property : network.properties) properties_.push_back(*property);
-  if (context_.settings.is_compositional) {
+  // A language with properties of its own has already reduced the network for those.
+  if (network.reduction && !properties_.empty())
+    throw std::logic_error("a reduced network is given further properties");
+  if (context_.settings.is_compositional && !network.reduction) {
     network =
         compositional::reduce(std::move(network), *this, [&context = context_] { context.poll(); });
   }

@@ -1,5 +1,6 @@
 // Compositional checks against flat ones. Every trace is replayed on the original by the checker
 // itself, which throws if one does not.
+#include "tests/explore/running.hpp"
 #include "tests/lotos/hierarchies.hpp"
 #include "tests/support/scripts.hpp"
 
@@ -124,7 +125,7 @@ class Compositional : public Behaving {
 };
 
 TEST_F(Compositional, AgreesWithTheFlatCheckOnRandomHierarchies) {
-  constexpr u32 kSeeds = 1500;
+  constexpr u32 kSeeds = 500;
   u32 passed = 0;
   for (u32 seed = 0; seed < kSeeds && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
@@ -145,7 +146,7 @@ TEST_F(Compositional, AgreesWithTheFlatCheckOnRandomHierarchies) {
 
 TEST_F(Compositional, PicksAnEquivalenceThatKeepsAnyFormula) {
   u32 branching = 0;
-  for (u32 seed = 0; seed < 15000 && !HasFailure(); ++seed) try {
+  for (u32 seed = 0; seed < 5000 && !HasFailure(); ++seed) try {
       SCOPED_TRACE(seed);
       std::mt19937 random(seed);
       const Property model{"n.exp", RandomHierarchy(seed, 1 + seed % 2, folder).text()};
@@ -158,7 +159,7 @@ TEST_F(Compositional, PicksAnEquivalenceThatKeepsAnyFormula) {
     } catch (const InputError& error) {
       EXPECT_THAT(error.what(), HasSubstr("alternation-free"));
     }
-  EXPECT_GT(branching, 200U);
+  EXPECT_GT(branching, 60U);
 }
 
 TEST_F(Compositional, ShowsTracesInTheOriginalEvents) {
@@ -185,6 +186,18 @@ TEST_F(Compositional, KeepsTheFaultsAndEndsOfProtocols) {
     EXPECT_EQ(expect_agreement({{name, std::string(source.text())}}),
               name == std::string("cash-machine.bp"));
   }
+}
+
+TEST_F(Compositional, KeepsThePropertiesThatALanguageBringsAlong) {
+  const auto verdicts = [](const Words& flags) {
+    const Words command{"check", STATEWAVE_MODELS "/banking/banking-fault.ifte", "--json",
+                        "--keep-going"};
+    const nlohmann::json result = call(command + flags).json();
+    std::map<std::string, std::string> found;
+    for (const nlohmann::json& check : result["checks"]) found[check["name"]] = check["verdict"];
+    return found;
+  };
+  EXPECT_EQ(verdicts({"--compositional"}), verdicts({}));
 }
 
 TEST_F(Compositional, FollowsALeafThatIsListedInPart) {

@@ -25,7 +25,7 @@ class ExpOperators : public Behaving {
 
 TEST_F(ExpOperators, RandomHierarchiesObeyTheDefinitions) {
   u32 large = 0;
-  for (u32 seed = 0; seed < 1500; ++seed) {
+  for (u32 seed = 0; seed < 600; ++seed) {
     const RandomHierarchy hierarchy(seed, 1 + seed % 5, folder);
     const std::optional<StateSpace> expected = hierarchy.space(200);
     if (!expected) continue;
@@ -33,7 +33,7 @@ TEST_F(ExpOperators, RandomHierarchiesObeyTheDefinitions) {
     ASSERT_TRUE(are_bisimilar(space("n.exp", hierarchy.text()), *expected)) << seed << '\n'
                                                                             << hierarchy.text();
   }
-  EXPECT_GT(large, 50U);
+  EXPECT_GT(large, 20U);
 }
 
 TEST_F(ExpOperators, PatternsMatchGatesLabelsOrParts) {

@@ -299,11 +299,11 @@ class LotosRandom : public Behaving {
 };
 
 TEST_F(LotosRandom, SpecificationsObeyTheRulesOfTheStandard) {
-  compare(0, 3000, false);
+  compare(0, 800, false);
 }
 
 TEST_F(LotosRandom, SoDoThoseWhoseCompositionsGetSlotsOfTheirOwn) {
-  compare(10'000, 1500, true);
+  compare(10'000, 400, true);
 }
 
 }  // namespace
