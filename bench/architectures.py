@@ -1,4 +1,4 @@
-"""Measures whole architectures against ProB and their targets, and exits with 1 if it misses one."""
+"""Measures architectures against ProB and their targets, and exits with 1 if it misses one."""
 
 import re
 import sys

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.common import CONFORMANCE, Failure, check_command, timed
+from bench.common import Command, CONFORMANCE, Failure, check_command, timed
 from bench.prob import NO_CUT_OFF, Prob, copied
 from datasets.random_machines import Machine
 
@@ -59,7 +59,8 @@ def questions(seeds: int) -> Iterator[tuple[Path, list[str]]]:
 def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
     flags = [word for formula in formulas for word in ("-ltlformula", formula)]
     with copied(machine) as copy:
-        run = timed([prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags], copy.parent, PATIENCE)
+        command: Command = [prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags]
+        run = timed(command, copy.parent, PATIENCE)
     found = re.findall(r"Formula (TRUE|FALSE)\.", run.output)
     if len(found) != len(formulas):
         raise Failure(f"ProB did not decide every formula for {machine}: {run.errors[-600:]}")

@@ -64,6 +64,11 @@ target_sources(statewave_standin PRIVATE standin/gpu_ceiling.cpp)
 target_link_libraries(statewave-tests PRIVATE
   statewave_api statewave_batch statewave_bench statewave_command)
 
+# Only scripts/fuzz builds it.
+add_executable(statewave-fuzz EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_compile_definitions(statewave-fuzz PRIVATE STATEWAVE_MODELS="${PROJECT_SOURCE_DIR}/models")
+target_link_libraries(statewave-fuzz PRIVATE statewave_compiler -fsanitize=fuzzer)
+
 add_subdirectory(architectures)
 add_subdirectory(explore)
 add_subdirectory(logic)
@@ -82,7 +87,8 @@ target_link_libraries(statewave-device-tests PRIVATE statewave_gpu_cases statewa
 gtest_discover_tests(statewave-device-tests TEST_PREFIX OnDevice. DISCOVERY_MODE PRE_TEST)
 
 add_executable(statewave-standin ../host/cli/main.cpp)
-target_link_libraries(statewave-standin PRIVATE statewave_host statewave_safety statewave_standin)
+target_link_libraries(statewave-standin PRIVATE statewave_host statewave_safety statewave_standin
+  statewave_batch statewave_bench statewave_explore statewave_generate)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
 foreach(script IN LISTS scripts)
@@ -93,5 +99,3 @@ foreach(script IN LISTS scripts)
     ENVIRONMENT STATEWAVE_BUILD=${PROJECT_BINARY_DIR}
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
-
-target_link_libraries(statewave-standin PRIVATE statewave_batch statewave_bench statewave_explore statewave_generate)

@@ -37,8 +37,9 @@ void Specification::read_formula(const std::string& ltl) {
 
 void Specification::read_assertions(const Network& network) try {
   for (const auto& [name, place] : network.ltl_assertions) {
+    // A machine often outlives an operation that its formula names, so that only gets a warning.
     refuse_unknown_names(properties_.emplace_back(Property{name, read_ltl(place, true)}), network,
-                         context_.companions.empty());
+                         false);
   }
 } catch (const InputError& error) {
   Diagnostic diagnostic = error.diagnostic();

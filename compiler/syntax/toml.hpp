@@ -21,8 +21,31 @@ inline std::size_t offset_in(const Source& source, const toml::source_region& pl
   return offset;
 }
 
+// The parser limits brackets, but recurses for each part of a dotted key.
+inline void refuse_long_keys(const Source& source) {
+  constexpr int kMostParts = 32;
+  const std::string_view text = source.text();
+  int dots = 0;
+  char closer = 0;  // Of the text in quotes, or the comment, that is open.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '\n' || (closer == 0 && (letter == '=' || letter == ','))) {
+      dots = 0;
+      closer = 0;
+    } else if (closer != 0) {
+      if (letter == closer) closer = 0;
+      if (closer == '"' && letter == '\\') ++i;
+    } else if (letter == '"' || letter == '\'' || letter == '#') {
+      closer = letter == '#' ? '\n' : letter;
+    } else if (letter == '.' && ++dots == kMostParts) {
+      source.fail(i, "a key may have at most " + std::to_string(kMostParts) + " parts");
+    }
+  }
+}
+
 // Throws InputError.
 inline toml::table parse_toml(const Source& source) {
+  refuse_long_keys(source);
   try {
     return toml::parse(source.text());
   } catch (const toml::parse_error& error) {

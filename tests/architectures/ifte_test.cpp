@@ -149,6 +149,7 @@ TEST_F(Ifte, FaultsInTheFileAreLocated) {
   EXPECT_THAT(refusal(write("", "", "", "[components.'a b']")), HasSubstr("a name is a letter"));
   EXPECT_THAT(refusal(folder.write("m.ifte", "exceptions = { a = 'b', b = 'a' }")),
               HasSubstr("a supertype of itself"));
+  EXPECT_THAT(refusal(write(repeated("'='.", 100'000) + "a = 1")), HasSubstr("at most 32 parts"));
   EXPECT_THAT(refusal(folder.write("m.ifte", "")), HasSubstr("nothing starts a run"));
   EXPECT_THAT(call({"check", write(both, "", "", "[components.idle]\nlike = 'store'")}).err,
               HasSubstr("no call of a client leads to idle.I"));

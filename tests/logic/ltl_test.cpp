@@ -257,6 +257,15 @@ TEST_F(LinearTime, WarnsThatCtlIsNotChecked) {
   EXPECT_THAT(folder.context.warnings[0].message, HasSubstr("CTL is not checked"));
 }
 
+TEST_F(LinearTime, WarnsOfAnOperationThatOnlyAnAssertionNames) {
+  EXPECT_EQ(
+      run({{"m.mch", "MACHINE M DEFINITIONS ASSERT_LTL == \"F [gone]\" OPERATIONS up = skip END"}})
+          .verdict,
+      Verdict::kFail);
+  ASSERT_EQ(folder.context.warnings.size(), 1U);
+  EXPECT_THAT(folder.context.warnings[0].message, HasSubstr("no action of the model matches"));
+}
+
 TEST_F(LinearTime, RefusesWithAPlace) {
   const std::pair<std::string, const char*> refusals[] = {
       {"G [upp]", "1:4: the machine has no operation 'upp'"},
