@@ -26,7 +26,7 @@ class Hierarchy:
 
 
 HIERARCHIES = [
-    Hierarchy("chain", "delivery.mcl", ["pass"], lambda n: 3**n, [32, 40, 100]),
+    Hierarchy("chain", "delivery.mcl", ["pass"], lambda n: int(3**n), [32, 40, 100]),
     Hierarchy(
         "scheduler", "order.props", ["pass", "pass", "fail"], lambda n: 3 * n << (n - 1), [50, 500]
     ),

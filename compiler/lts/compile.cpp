@@ -84,7 +84,7 @@ class Composer {
 
   Network compose(const Source& source) {
     std::error_code unknown;
-    open_.push_back(weakly_canonical(source.path(), unknown));
+    open_.push_back(weakly_canonical(source.path(), unknown).string());
     Part whole = instantiate(source, parse_exp(source), {});
     for (const auto& [name, text] : context_.settings.defines) {
       if (!constants_.contains(name))
@@ -104,6 +104,11 @@ class Composer {
 
  private:
   using Values = std::map<std::string_view, Parameters::Value>;
+
+  struct File {
+    std::filesystem::path path;
+    std::string identity;
+  };
 
   struct Nested {
     Source source;
@@ -158,15 +163,26 @@ class Composer {
     return texts;
   }
 
+  // A family names one file many times, and the file system is asked only once.
+  const File& find_file(const std::string& name, const Place& place) {
+    const auto [entry, is_new] = files_.try_emplace({place.source, name});
+    if (is_new) {
+      entry->second.path = find_component(name, place, context_);
+      entry->second.identity = weakly_canonical(entry->second.path).string();
+    }
+    return entry->second;
+  }
+
   Part leaf(const Composition& node, Parameters& scope) {
     const Place place = scope.place_of(node.offset);
-    const std::filesystem::path path = find_component(scope.expand(node.file), place, context_);
+    const File& file = find_file(scope.expand(node.file), place);
+    const std::filesystem::path& path = file.path;
     if (++leaves_ > limits::kLeaves)
       place.fail(fmt::format("the network has more than {} components", limits::kLeaves));
     const bool is_lotos = is_lotos_file(path);
     if (!is_lotos && (!node.process.text.empty() || !node.gates.empty()))
       place.fail("only a LOTOS file has processes and gates; 'rename' changes those of any other");
-    if (extension_of(path) == ".exp") return nest(path, node, scope);
+    if (extension_of(path) == ".exp") return nest(file, node, scope);
     if (!is_lotos && !node.arguments.empty()) place.fail("an automaton takes no values");
 
     Part part{.first_slot = static_cast<u32>(bench_.network.slots.size()), .has_lotos = is_lotos};
@@ -204,14 +220,14 @@ class Composer {
     return entry->second;
   }
 
-  Part nest(const std::filesystem::path& path, const Composition& node, Parameters& scope) {
+  Part nest(const File& file, const Composition& node, Parameters& scope) {
     const Place place = scope.place_of(node.offset);
-    const std::filesystem::path key = weakly_canonical(path);
+    const std::string& key = file.identity;
     if (std::ranges::count(open_, key) != 0) place.fail("the network includes itself");
     if (open_.size() > limits::kNesting)
       place.fail(fmt::format("networks are nested more than {} deep", limits::kNesting));
     std::unique_ptr<const Nested>& nested = networks_[key];
-    if (!nested) nested.reset(new Nested{context_.read(path)});
+    if (!nested) nested.reset(new Nested{context_.read(file.path)});
     Values given;
     for (const auto& [name, value] : node.arguments) {
       const auto name_of = [](const Setting& constant) { return constant.name.text; };
@@ -232,8 +248,9 @@ class Composer {
   ReadContext& context_;
   Values defined_;
   std::set<std::string, std::less<>> constants_;  // Those that --define can set.
-  std::vector<std::filesystem::path> open_;
-  std::map<std::filesystem::path, std::unique_ptr<const Nested>> networks_;
+  std::vector<std::string> open_;
+  std::map<std::pair<const Source*, std::string>, File> files_;
+  std::map<std::string, std::unique_ptr<const Nested>> networks_;
   std::map<std::filesystem::path, Component> automata_;
   std::map<std::filesystem::path, lotos::Components> specifications_;
   std::map<std::tuple<std::filesystem::path, std::string, Words, Words>, Component> processes_;
