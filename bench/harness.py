@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bench.common import ROOT, Failure, Run, check_command, timed
+from bench.common import CONFORMANCE, ROOT, Failure, Run, check_command, timed
 
 
 def base_parser(program: str, description: str | None, parts: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=program, description=description)
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=ROOT / "build")
+    parser.add_argument("--conformance", type=Path, default=CONFORMANCE)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts; ProB runs once")
     return parser

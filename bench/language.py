@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.common import CONFORMANCE, Member, print_table
+from bench.common import Member, print_table
 from bench.harness import Harness, base_parser
 from bench.prob import Prob
 
@@ -13,7 +13,6 @@ PHILOSOPHERS = Member("philosophers", 14)
 
 def make_parser(program: str, description: str | None, parts: list[str]) -> argparse.ArgumentParser:
     parser = base_parser(program, description, parts)
-    parser.add_argument("--conformance", type=Path, default=CONFORMANCE)
     Prob.add_options(parser)
     return parser
 

@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from bench.common import CONFORMANCE, ROOT, Failure, Member, print_table
+from bench.common import ROOT, Failure, Member, print_table
 from bench.harness import base_parser
 from bench.language import LanguageBench
 
@@ -65,9 +64,7 @@ class Bench(LanguageBench):
 
 def main() -> int:
     parts = ["philosophers", "compositional"]
-    parser = base_parser("bench/run-lotos", __doc__, parts)
-    parser.add_argument("--conformance", type=Path, default=CONFORMANCE)
-    settings = parser.parse_args()
+    settings = base_parser("bench/run-lotos", __doc__, parts).parse_args()
     bench = Bench(settings)
     return bench.run(getattr(bench, part) for part in settings.only or parts)
 

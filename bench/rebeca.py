@@ -6,10 +6,9 @@ is known as a multiple of SPIN's on 14 philosophers, and SPIN runs here.
 
 import json
 import sys
-from pathlib import Path
 from statistics import geometric_mean
 
-from bench.common import CONFORMANCE, Failure, print_table
+from bench.common import Failure, print_table
 from bench.harness import Harness, base_parser
 from bench.language import PHILOSOPHERS
 from bench.peers import build_spin
@@ -57,9 +56,7 @@ class Bench(Harness):
 
 def main() -> int:
     parts = ["rmc"]
-    parser = base_parser("bench/run-rebeca", __doc__, parts)
-    parser.add_argument("--conformance", type=Path, default=CONFORMANCE)
-    settings = parser.parse_args()
+    settings = base_parser("bench/run-rebeca", __doc__, parts).parse_args()
     bench = Bench(settings)
     return bench.run(getattr(bench, part) for part in settings.only or parts)
 

@@ -63,7 +63,6 @@ class Heap {
   void tick();
 
   Value* add(Value value);  // With a copy of its items.
-  Value* add_sharing(const Value& value) { return keep(value); }
   Scope bind(const Symbol* symbol, Value* value, Scope outer) {
     return keep(Environment{symbol, value, outer});
   }
