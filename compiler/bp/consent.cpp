@@ -329,7 +329,8 @@ class Consent {
       u32 label = first;
       for (const auto& [home, states] : edges) {
         for (const u32 state : states) {
-          if (label < fired.size() && fired[label++]) met[home.piece].insert(state);
+          if (label < fired.size() && fired[label]) met[home.piece].insert(state);
+          ++label;
         }
       }
       if (met.empty()) return std::nullopt;

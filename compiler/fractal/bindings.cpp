@@ -48,6 +48,7 @@ Ends read_end(const Body& body, const Text& value, bool is_client) {
   const Interface* interface = component.find_interface(ends.name);
   if (interface == nullptr) {
     std::vector<std::string> names;
+    names.reserve(component.interfaces.size());
     for (const auto& entry : component.interfaces) names.push_back(entry.first);
     value.place.fail(fmt::format("{} has no interface {}{}", component.path, in_quotes(ends.name),
                                  names.empty() ? "" : ", only " + list_some(names, 8)));

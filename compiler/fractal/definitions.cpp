@@ -57,8 +57,9 @@ class Loader {
     const Element& top =
         files_.emplace(identity_of(source.path()), read_definition(source, context_)).first->second;
     std::vector<std::string> actuals;
+    actuals.reserve(context_.settings.defines.size());
     for (const auto& [name, value] : context_.settings.defines)
-      actuals.push_back(name + "=>" + value);
+      actuals.push_back(fmt::format("{}=>{}", name, value));
     return instantiate(top, actuals, top.place, "; --define gives it one");
   }
 
@@ -99,7 +100,8 @@ class Loader {
   }
 
   void spend(std::size_t bytes, const Place& place) {
-    if ((bytes_ += bytes) <= limits::kDefinitionBytes) return;
+    bytes_ += bytes;
+    if (bytes_ <= limits::kDefinitionBytes) return;
     place.fail(
         fmt::format("with its definitions written out, the architecture passes the limit of "
                     "{} bytes",

@@ -190,23 +190,25 @@ std::map<std::string, Uses> Instance::uses(bool served) const {
 
 std::string Instance::digest() const {
   std::string text = bp::print(protocol, names);
-  if (!frame->graph) return digest_of(text);
-  const Names& labels = frame->graph->labels;
+  const auto& graph = frame->graph;
+  if (!graph) return digest_of(text);
+  const Names& labels = graph->labels;
   for (u32 label = 0; label < labels.size(); ++label) text += labels[label] + '\n';
-  text += std::to_string(frame->graph->initial);
+  text += std::to_string(graph->initial);
   for (const bool is_final : frame->finals) text += is_final ? 'f' : '-';
-  for (const auto [from, label, to] : frame->graph->edges)
+  for (const auto [from, label, to] : graph->edges)
     text += fmt::format(" {},{},{}", from, label, to);
   return digest_of(text);
 }
 
 bp::Behaviour Instance::behaviour(const ReadContext& context) const try {
-  if (!frame->graph) {
+  const auto& graph = frame->graph;
+  if (!graph) {
     return bp::make_behaviour(frame->source, protocol,
                               context.settings.whole_states.value_or(kWholeStates), context);
   }
   bp::Behaviour result{frame->source};
-  result.add_piece(automaton_of(*frame->graph, frame->finals, protocol, result.alphabet));
+  result.add_piece(automaton_of(*graph, frame->finals, protocol, result.alphabet));
   return result;
 } catch (const bp::AutomatonTooLarge& limit) {
   frame->source->fail(0, fmt::format("this automaton passes the limit of {}", limit.what()));

@@ -72,8 +72,8 @@ class Builder {
 
   Component& add(const Element& element, const std::string& name, Component* parent) {
     context_.poll();
-    if ((parts_ += 1 + element.children.size()) > limits::kBindings ||
-        tree_.components.size() == limits::kComponents) {
+    parts_ += 1 + element.children.size();
+    if (parts_ > limits::kBindings || tree_.components.size() == limits::kComponents) {
       element.place.fail(fmt::format(
           "the architecture passes the limit of {} components, or of {} elements in them",
           limits::kComponents, limits::kBindings));
@@ -233,6 +233,7 @@ const Component& Tree::find(std::string_view path) const {
     const auto child = std::ranges::find(found->children, step.string(), &Component::name);
     if (child == found->children.end()) {
       std::vector<std::string> names;
+      names.reserve(found->children.size());
       for (const Component* other : found->children) names.push_back(other->name);
       found->place.fail(fmt::format("{} has no component {}{}", found->path,
                                     in_quotes(step.string()),

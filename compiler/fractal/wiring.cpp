@@ -88,7 +88,8 @@ class Router {
     for (const Binding& binding : entry->second) {
       if (opened_.contains(binding.owner)) found.push_back(&binding);
     }
-    if (hops > 4 * limits::kNesting || (steps_ += found.size()) > limits::kBindings) {
+    steps_ += found.size();
+    if (hops > 4 * limits::kNesting || steps_ > limits::kBindings) {
       entry->second[0].place.fail(
           "the bindings from here go round in a loop, or branch past the limit");
     }

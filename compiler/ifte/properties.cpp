@@ -22,8 +22,9 @@ class PatternWriter {
  public:
   PatternWriter(const Architecture& model, u32 number)
       : model_(model), element_(model.elements[number]) {
+    const auto& own = element_.signals;
     for (const auto& [interface, service] : element_.services) {
-      const Exceptions& signals = element_.signals ? *element_.signals : model.declared[interface];
+      const Exceptions& signals = own ? *own : model.declared[interface];
       external_.insert(signals.begin(), signals.end());
     }
   }
@@ -158,7 +159,7 @@ Patterns outer_patterns(const Architecture& architecture, u32 element) {
                            "4.5 no element hides an unmasked exception", "5.9 the same as 4.5"})
     writer.add(name, no_reply);
   for (const char* name : {"5.1 an unmasked exception is passed on", "5.3 both 5.1 and 5.2"})
-    writer.add(name, no_reply + ";" + can_signal);
+    writer.add(name, fmt::format("{};{}", no_reply, can_signal));
   for (const char* name :
        {"1.4 a masked exception can end in a normal reply", "1.5 both 1.2 and 1.4",
         "5.2 an element masks what it claims to", "5.3 both 5.1 and 5.2"})

@@ -168,6 +168,7 @@ std::string write_b(const Facts& facts) {
   std::vector<std::string> properties;
   for (const Facts::Relation& relation : facts.relations) {
     std::vector<std::string> tuples;
+    tuples.reserve(relation.tuples.size());
     for (const Facts::Tuple& tuple : relation.tuples)
       tuples.push_back("\n    " + paired(tuple, relation.keys, " |-> "));
     names.push_back(relation.name);

@@ -151,16 +151,17 @@ std::vector<std::string_view> names_in(std::string_view text) {
 
 std::string fill_in(std::string_view text, const Binding& binding) {
   std::string filled;
-  const char* copied = text.data();
+  std::size_t copied = 0;
   for (const std::string_view name : names_in(text)) {
     const auto found = binding.find(name);
     if (found == binding.end()) continue;
     const std::string& value = found->second;
-    filled.append(copied, name.data());
+    const auto start = static_cast<std::size_t>(name.data() - text.data());
+    filled += text.substr(copied, start - copied);
     filled += std::ranges::all_of(value, is_name_letter) ? value : '(' + value + ')';
-    copied = name.data() + name.size();
+    copied = start + name.size();
   }
-  return filled.append(copied, text.data() + text.size());
+  return filled.append(text.substr(copied));
 }
 
 std::vector<const Pattern::Item*> items_of(const Pattern& pattern, u64 mask) {

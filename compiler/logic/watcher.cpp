@@ -125,7 +125,7 @@ void Watcher::step_in_scope(Mode mode, Letter letter, bool followed_object,
 void Watcher::step_pending(Mode mode, Letter letter, bool closes, std::vector<Mode>& next) const {
   const bool is_next = shape_.body == Pattern::kRightAfter;
   const bool has_come = (is_next ? advance : occurs)(shape_.object, mode.object, letter);
-  if (has_come && !(closes && letter.kind == Letter::kState)) return;
+  if (has_come && (!closes || letter.kind != Letter::kState)) return;
   if (closes) {
     next.push_back({kFound});
   } else {

@@ -154,6 +154,7 @@ std::string Interpreter::name_of(Term term) {
   if (found == instances_.end()) return "";
   const auto& [process, frame] = found->second;
   std::vector<std::string> parts;
+  parts.reserve(process->parameters.size());
   for (const Variable& parameter : process->parameters)
     parts.push_back(rewriter_.show(frame[parameter.index], kShownInState));
   const std::string name = process->name.place.text();

@@ -168,7 +168,7 @@ class Assembly::Leaf {
   // False if the state has an error, which matters only once a search has reached it.
   bool expand(u32 state, bool is_needed, bool is_new) {
     const Term term = states_[state];
-    std::optional<Exchange>& exchange = owner_.exchange_;
+    const std::unique_ptr<Exchange>& exchange = owner_.exchange_;
     const auto work = [&] { return exchange ? exchange->work() : 0; };
     const u64 start = work();
     Steps steps;

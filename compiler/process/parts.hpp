@@ -49,7 +49,7 @@ class Assembly {
   static constexpr u64 kFirstBudget = 200'000;  // Steps of one leaf.
 
   explicit Assembly(std::shared_ptr<Terms> terms) : terms_(std::move(terms)) {
-    if (terms_->rendezvous() != nullptr) exchange_.emplace(*terms_);
+    if (terms_->rendezvous() != nullptr) exchange_ = std::make_unique<Exchange>(*terms_);
   }
 
   // Starts anew. Every slot begins at zero. Each leaf lists the states that were reached, and about
@@ -86,7 +86,7 @@ class Assembly {
   std::shared_ptr<Terms> terms_;
   std::unordered_set<Term> listed_;  // The states of leaves whose steps are in the tables.
   std::unordered_map<Term, double> estimates_;
-  std::optional<Exchange> exchange_;
+  std::unique_ptr<Exchange> exchange_;
   std::unordered_set<Term> unscouted_;  // New states that only their leaf can list.
   std::unordered_set<Event> generated_;
   std::unordered_set<u32> needed_gates_;  // On these, a search has met an offer with no partner.

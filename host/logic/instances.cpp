@@ -68,7 +68,7 @@ std::vector<Binding> Instances::complete(const Binding& binding) {
   for (const auto& [items, given] : pattern_.sources) {
     for (const Binding& partial : std::exchange(found, {})) {
       for (u64 left = items; left != 0; left &= left - 1)
-        extend(partial, std::countr_zero(left), given, found);
+        extend(partial, static_cast<std::size_t>(std::countr_zero(left)), given, found);
     }
   }
   completed_ += found.size();

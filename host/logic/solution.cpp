@@ -79,7 +79,7 @@ class BlockSolver {
     };
     u64 found = 0;
     for (u64 left = open; left != 0; left &= left - 1) {
-      const int bit = std::countr_zero(left);
+      const auto bit = static_cast<u32>(std::countr_zero(left));
       if (std::ranges::any_of(graph_.from(static_cast<u32>(64 * word + bit)), decides) == needs_one)
         found |= u64{1} << bit;
     }
@@ -149,7 +149,7 @@ class BlockSolver {
       for (u64 word = 0; word < values_[member].words.size(); ++word) {
         world_.tick();
         for (u64 bits = due(member, word); bits != 0; bits &= bits - 1)
-          flip(member, static_cast<u32>(64 * word + std::countr_zero(bits)));
+          flip(member, static_cast<u32>(64 * word) + static_cast<u32>(std::countr_zero(bits)));
       }
     }
     for (; !news_.empty(); news_.pop_front()) {

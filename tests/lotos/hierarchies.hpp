@@ -83,6 +83,7 @@ class RandomHierarchy {
     return {std::move(text), [=](const Valuation& state) {
               Moves found;
               std::vector<Moves> own;
+              own.reserve(parts.size());
               for (const Node& part : parts) own.push_back(part.steps(state));
               for (const auto& [columns, result] : vectors) {
                 std::vector<Valuation> targets{state};

@@ -185,7 +185,7 @@ class RandomSpecification {
   }
 
   // Two renamings in a row are one, or a process that calls itself would grow for ever.
-  static Sos renamed(std::string gates, Sos inner) {
+  static Sos renamed(const std::string& gates, Sos inner) {
     if (inner.kind != Sos::kRename) return {Sos::kRename, gates, "", "", {std::move(inner)}};
     for (char& gate : inner.gates) gate = image(gates, gate);
     return inner;

@@ -70,7 +70,7 @@ TEST_F(Lotos, AnOfferTakesValuesThatCouldNeverBeListed) {
   EXPECT_EQ(of("a !9 ** 5; stop |[a]| a ?n : Nat; b !n + 1; stop"), "A !59049, B !59050");
   const std::string passing = "a !cons (1, nil); stop |[a]| a ?l : List; b !l; stop";
   for (const std::string start : {"", "i; "}) {
-    EXPECT_THAT(runs("s.lotos", lotos(start + "(" + passing + ")", kListType)),
+    EXPECT_THAT(runs("s.lotos", lotos(fmt::format("{}({})", start, passing), kListType)),
                 ::testing::EndsWith("A !CONS (1, NIL), B !CONS (1, NIL)"));
   }
 }

@@ -45,10 +45,11 @@ class RecordingReader {
       return Node::parse(stream);
     } catch (const Node::exception& error) {
       const std::string_view text = error.what();
-      const std::string_view problem = text.substr(text.find(' ') + 1);
+      const std::string problem(text.substr(text.find(' ') + 1));
       std::size_t line = 0;
       std::size_t column = 0;
-      if (std::sscanf(problem.data(), "parse error at line %zu, column %zu", &line, &column) != 2) {
+      if (std::sscanf(problem.c_str(), "parse error at line %zu, column %zu", &line, &column) !=
+          2) {
         refuse(problem.substr(0, kLongestProblem));
       }
       throw InputError({Diagnostic::kError,

@@ -104,12 +104,12 @@ class ScenarioLister {
       if (clock.seconds() < kSecondsBetweenFlushes) return;
       out_ << std::flush;
       clock = {};
-      if (counting_) show_progress();
+      show_progress();
     };
   }
 
   void show_progress() {
-    if (counting_->seconds() < progress_due_) return;
+    if (!counting_ || counting_->seconds() < progress_due_) return;
     progress_due_ *= 2;
     invocation_.console().err << fmt::format(
         "{} scenarios so far; --max-events, --loops and --hide leave fewer\n", tally_.decimal());
