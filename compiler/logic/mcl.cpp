@@ -10,6 +10,7 @@
 #include "compiler/logic/mcl_tree.hpp"
 #include "compiler/logic/mcl_words.hpp"
 #include "compiler/syntax/regex.hpp"
+#include "compiler/syntax/stack.hpp"
 
 namespace statewave::logic {
 namespace {
@@ -110,7 +111,7 @@ class MclParser {
 
   u32 prefixed(Sort sort) {
     const std::size_t first = at_;
-    if (++depth_ > limits::kFormulaHeight) fail_too_deep(peek().place);
+    if (++depth_ > limits::kFormulaHeight || stack_is_low()) fail_too_deep(peek().place);
     u32 node = 0;
     if (accept("not")) {
       node = negate(sort, prefixed(sort), first);
