@@ -61,7 +61,8 @@ def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
     with copied(machine) as copy:
         command: Command = [prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags]
         run = timed(command, copy.parent, PATIENCE)
-    found = re.findall(r"Formula (TRUE|FALSE)\.", run.output)
+    # The lines of ProB's C library may land in the middle of a verdict.
+    found = re.findall(r"Formula (TRUE|FALSE)\.", re.sub(r"LTL model checking.*\n", "", run.output))
     if len(found) != len(formulas):
         raise Failure(f"ProB did not decide every formula for {machine}: {run.errors[-600:]}")
     return ["pass" if word == "TRUE" else "fail" for word in found]
@@ -84,6 +85,9 @@ def compare_with_prob(prob: Prob, program: Path, seeds: int) -> Counter[str]:
             continue
         counts["machines"] += 1
         for formula, verdict, expected in zip(formulas, ours, theirs, strict=True):
+            if verdict != expected:  # ProB's answer may depend on the formulas before.
+                expected = prob_verdicts(prob, machine, [formula])[0]
+                counts["asked again alone"] += 1
             counts[verdict if verdict == expected else "differ"] += 1
             if verdict != expected:
                 print(f"DIFFERS {machine}: {formula}: {verdict}, ProB {expected}", flush=True)
