@@ -171,7 +171,6 @@ add_sources(statewave_compiler
   network/pack_rules.cpp
   network/product.cpp
   network/tree_builder.cpp
-  network/tuples.cpp
   network/variety.cpp
   process/compress.cpp
   process/digest.cpp
@@ -193,7 +192,6 @@ add_sources(statewave_compiler
   rebeca/core_scheduler.cpp
   rebeca/elaborate.cpp
   rebeca/evaluator.cpp
-  rebeca/lists.cpp
   rebeca/machine.cpp
   rebeca/observer.cpp
   rebeca/parse_expressions.cpp

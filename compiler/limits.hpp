@@ -7,6 +7,7 @@ namespace statewave::limits {
 
 inline constexpr u64 kFileBytes = u64{1} << 31;  // After decompression.
 inline constexpr u32 kNesting = 256;
+inline constexpr u32 kKeyParts = 32;           // Of a dotted key in TOML.
 inline constexpr u64 kRuleSteps = 16'000'000;  // In all rules of a network.
 
 inline constexpr u64 kLeaves = 1'000'000;  // Of a network; also members of a range in one.

@@ -25,7 +25,7 @@ Nodes Parser::formulas(int above) {
 
 // A run of '&', or of 'or', is one node, so that its length is not limited.
 const Node* Parser::binary(int above) {
-  const Nesting nesting(*this);
+  const Nesting nesting = descend();
   const Word& start = peek();
   const Node* left = unary();
   while (!at_end() && peek().kind == Token::kSymbol) {

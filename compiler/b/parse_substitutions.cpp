@@ -7,7 +7,7 @@ namespace statewave::b {
 
 // ';' and '||' bind alike, from the left. A run of either is one node.
 const Node* Parser::substitution(bool is_operation) {
-  const Nesting nesting(*this);
+  const Nesting nesting = descend();
   const Word& start = peek();
   const Node* node = statement();
   while (at("||") || (at(";") && !is_operation)) {

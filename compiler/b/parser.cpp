@@ -3,16 +3,8 @@
 #include <fmt/core.h>
 
 #include "compiler/b/operators.hpp"
-#include "compiler/limits.hpp"
 
 namespace statewave::b {
-
-Parser::Nesting::Nesting(Parser& parser) : depth_(parser.depth_) {
-  if (depth_ >= limits::kNesting) {
-    parser.peek().place.fail(fmt::format("this is nested more than {} deep", limits::kNesting));
-  }
-  ++depth_;
-}
 
 const Word& Parser::next() {
   if (at_end()) fail_expected("more");

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "compiler/b/definitions.hpp"
+#include "compiler/limits.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::b {
 
@@ -33,16 +35,7 @@ class Parser {
   [[noreturn]] void fail_expected(std::string_view what) const;
 
  private:
-  class Nesting {
-   public:
-    explicit Nesting(Parser& parser);
-    Nesting(const Nesting&) = delete;
-    Nesting& operator=(const Nesting&) = delete;
-    ~Nesting() { --depth_; }
-
-   private:
-    u32& depth_;
-  };
+  Nesting descend() { return {depth_, limits::kNesting, peek().place}; }
 
   // A node that spans the words from `start` to the last one read.
   const Node* make(Op op, const Word& start, Nodes operands, std::string_view name = {},

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <string_view>
-#include <unordered_map>
+
+#include "compiler/store/sorted.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::bp {
 namespace {
@@ -27,14 +28,13 @@ class SubsetConstruction {
       if (result.states() % 4096 == 0) poll();
       moves.clear();
       bool final = false;
-      for (const u32 member : *subsets_[result.states()]) {
+      for (const u32 member : subsets_[result.states()]) {
         final = final || automaton_.is_final[member];
         std::ranges::copy_if(automaton_.edges_of(member), std::back_inserter(moves),
                              [](Edge edge) { return edge.letter != kEmptyWord; });
       }
       spend(moves.size());
-      std::ranges::sort(moves);
-      moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+      sort_and_drop_repeats(moves);
       for (std::size_t i = 0; i < moves.size();) {
         const u32 letter = moves[i].letter;
         targets.clear();
@@ -48,13 +48,6 @@ class SubsetConstruction {
   }
 
  private:
-  struct Hash {
-    std::size_t operator()(const std::vector<u32>& states) const {
-      return std::hash<std::string_view>()(
-          {reinterpret_cast<const char*>(states.data()), states.size() * sizeof(u32)});
-    }
-  };
-
   void spend(u64 steps) {
     steps_ += steps;
     if (steps_ <= limits::kDeterminisationSteps) return;
@@ -82,15 +75,13 @@ class SubsetConstruction {
     u32* remembered = targets.size() == 1 ? &reached_alone_[targets.front()] : nullptr;
     if (remembered != nullptr && *remembered != kUnknown) return *remembered;
     close_under_empty_word(targets);
-    const auto [entry, is_new] = numbers_.try_emplace(targets, static_cast<u32>(subsets_.size()));
-    if (is_new) subsets_.push_back(&entry->first);
-    if (remembered != nullptr) *remembered = entry->second;
-    return entry->second;
+    const u32 number = subsets_.intern(targets);
+    if (remembered != nullptr) *remembered = number;
+    return number;
   }
 
   const Automaton& automaton_;
-  std::unordered_map<std::vector<u32>, u32, Hash> numbers_;
-  std::vector<const std::vector<u32>*> subsets_;
+  Tuples subsets_;
   std::vector<u32> reached_alone_;
   std::vector<bool> seen_;
   u64 steps_ = 0;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave::bp {
 
 Listing::Listing(const Protocol& protocol, Alphabet& alphabet, u64 small_states,
@@ -23,8 +25,7 @@ std::vector<Edge> Listing::find_edges(const std::vector<u32>& terms) {
   std::vector<Edge> moves;
   for (const u32 term : terms) std::ranges::copy(residuals_.edges_of(term), back_inserter(moves));
   check_size(0, steps_ += moves.size());
-  std::ranges::sort(moves);
-  moves.erase(std::unique(moves.begin(), moves.end()), moves.end());
+  sort_and_drop_repeats(moves);
   std::vector<Edge> edges;
   for (auto move = moves.begin(); move != moves.end();) {
     const u32 letter = move->letter;

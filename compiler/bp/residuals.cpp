@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave::bp {
 
 Residuals::Residuals(const Protocol& protocol, Alphabet& alphabet, u64 small_states,
@@ -61,8 +63,7 @@ const std::vector<Edge>& Residuals::edges_of(u32 term) {
   Term& entry = terms_[term];
   if (entry.is_derived) return entry.edges;
   entry.edges = derive(entry, term);
-  std::ranges::sort(entry.edges);
-  entry.edges.erase(std::unique(entry.edges.begin(), entry.edges.end()), entry.edges.end());
+  sort_and_drop_repeats(entry.edges);
   entry.is_derived = true;
   check_size(0, edges_ += entry.edges.size());
   return entry.edges;

@@ -4,7 +4,7 @@
 #include <compare>
 #include <vector>
 
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
 #include "compiler/syntax/source.hpp"
 
 namespace statewave::bp {

@@ -143,7 +143,7 @@ Value* over_events(const Call& call) {
   std::vector<u32> events;
   for (Value* event : call.members(0)) events.push_back(call.interpreter.number_event(event));
   Terms& terms = call.interpreter.terms();
-  return call.interpreter.as_process(terms.make(kKind, terms.add_list(std::move(events))));
+  return call.interpreter.as_process(terms.make(kKind, terms.add_list(events)));
 }
 
 // Under an operator that sees hidden steps, only the strong compression changes no outcome.
@@ -156,7 +156,7 @@ Value* compress(const Call& call) {
 Value* prioritise(const Call& call) {
   std::vector<u32> sets;
   for (Value* set : call.heap.items_of(call[1])) sets.push_back(call.interpreter.number_set(set));
-  return call.wrap(Kind::kPriority, call.interpreter.terms().add_list(std::move(sets)));
+  return call.wrap(Kind::kPriority, call.interpreter.terms().add_list(sets));
 }
 
 template <Rule kRule>

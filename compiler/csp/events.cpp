@@ -6,6 +6,7 @@
 #include "compiler/csp/patterns.hpp"
 #include "compiler/csp/scopes.hpp"
 #include "compiler/csp/sets.hpp"
+#include "compiler/store/sorted.hpp"
 
 namespace statewave::csp {
 
@@ -25,15 +26,15 @@ std::string clipped(std::string text) {
 }  // namespace
 
 Event Interpreter::number_event(Value* event) {
-  if (!events_.numbers.contains(event)) {
+  if (!events_.find(event)) {
     expect_fit(heap_, event, true);
     if (!is_channel(atoms_of(event)[0]->node)) throw Mistake{show(event) + " is not an event"};
   }
-  return events_.add(event) + process::kFirstVisible;
+  return events_.intern(event) + process::kFirstVisible;
 }
 
 Term Interpreter::resolve(u32 closure) {
-  const Value* code = closures_.items[closure];
+  const Value* code = closures_[closure];
   return term_of(*code->node, code->scope);
 }
 
@@ -79,7 +80,7 @@ void Interpreter::fill(Offer& offer, std::size_t field, Value* start, Scope scop
 }
 
 process::Steps Interpreter::offer(u32 closure) {
-  const Value* code = closures_.items[closure];
+  const Value* code = closures_[closure];
   Offer offer{*code->node};
   at(offer.node,
      [&] { fill(offer, 1, heap_.normal(evaluate(offer.node[0], code->scope)), code->scope); });
@@ -87,7 +88,7 @@ process::Steps Interpreter::offer(u32 closure) {
 }
 
 bool Interpreter::contains(u32 set, Event number) {
-  return at(*subject_, [&] { return is_member(heap_, event(number), sets_.items[set]); });
+  return at(*subject_, [&] { return is_member(heap_, event(number), sets_[set]); });
 }
 
 const std::vector<Event>& Interpreter::images(u32 relation, Event number) {
@@ -105,13 +106,12 @@ const std::vector<Event>& Interpreter::images(u32 relation, Event number) {
       found.push_back(at(*pairs.node, [&] { return number_event(dot(heap_, parts)); }));
     }
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_and_drop_repeats(found);
   return pairs.images[number] = std::move(found);
 }
 
 std::string Interpreter::show_closure(u32 closure) {
-  const Value* code = closures_.items[closure];
+  const Value* code = closures_[closure];
   std::vector<std::string> values;
   for (const Symbol* symbol : captured_by(*code->node)) {
     values.push_back(std::string(symbol->name) + "=" + clipped(show(code->items[values.size()])));
@@ -131,10 +131,10 @@ std::string Interpreter::name_of(Term term) {
 u64 Interpreter::digest(Numbered kind, u32 number) {
   if (kind == Numbered::kEvent)
     return number < process::kFirstVisible ? number : digest(event(number));
-  const Numbering& numbering = kind == Numbered::kClosure ? closures_
-                               : kind == Numbered::kSet   ? sets_
-                                                          : relation_keys_;
-  return digest(numbering.items[number]);
+  const Numbering<Value*>& numbering = kind == Numbered::kClosure ? closures_
+                                       : kind == Numbered::kSet   ? sets_
+                                                                  : relation_keys_;
+  return digest(numbering[number]);
 }
 
 // A set of processes is in the order of their numbers, so its members' order must not count.

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "compiler/csp/values.hpp"
+#include "compiler/store/numbering.hpp"
 
 namespace statewave::csp {
 
@@ -20,7 +21,7 @@ class Interpreter final : public process::Language {
   Heap& heap() { return heap_; }
   process::Terms& terms() { return terms_; }
   [[nodiscard]] Value* event(process::Event number) const {
-    return events_.items[number - process::kFirstVisible];
+    return events_[number - process::kFirstVisible];
   }
 
   // For the built-in functions, which throw Mistake.
@@ -42,17 +43,6 @@ class Interpreter final : public process::Language {
   void poll() override;
 
  private:
-  struct Numbering {
-    std::unordered_map<Value*, u32> numbers;
-    Values items;
-
-    u32 add(Value* value) {
-      const auto [entry, is_new] = numbers.try_emplace(value, items.size());
-      if (is_new) items.push_back(value);
-      return entry->second;
-    }
-  };
-
   struct Relation {
     const Node* node;
     std::unordered_multimap<Value*, Value*> pairs;  // Of the starts of events.
@@ -109,10 +99,10 @@ class Interpreter final : public process::Language {
   Heap heap_;
   process::Terms terms_{*this};
   const Node* subject_ = nullptr;  // The expression that the present work is for.
-  Numbering events_;
-  Numbering sets_;
-  Numbering closures_;
-  Numbering relation_keys_;
+  Numbering<Value*> events_;
+  Numbering<Value*> sets_;
+  Numbering<Value*> closures_;
+  Numbering<Value*> relation_keys_;
   std::deque<Relation> relations_;
   std::map<std::pair<Value*, bool>, Values> inputs_;
   std::unordered_map<const Value*, u64> digests_;

@@ -1,12 +1,10 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
 #include "compiler/csp/parser.hpp"
 #include "compiler/limits.hpp"
-#include "compiler/syntax/stack.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::csp {
 
@@ -56,16 +54,12 @@ const Parser::Infix* Parser::infix_here() const {
 
 Node* Parser::expression(Level level) {
   const Place start = words_.peek().place;
-  if (++depth_ > limits::kProcessNesting || stack_is_low()) {
-    start.fail(fmt::format("operators are nested more than {} deep here",
-                           std::min(depth_ - 1, limits::kProcessNesting)));
-  }
+  const Nesting nesting(depth_, limits::kProcessNesting, start);
   Node* left = postfix(primary(), start);
   for (const Infix* entry = infix_here(); entry != nullptr && entry->level >= level;
        entry = infix_here()) {
     left = infix(*entry, left, start);
   }
-  --depth_;
   return left;
 }
 

@@ -33,19 +33,19 @@ Term Interpreter::term_of(const Node& node, Scope scope) {
 
 Term Interpreter::defer(const Node& node, Scope scope) {
   return terms_.make(node.op == kPrefix ? Kind::kOffer : Kind::kDeferred,
-                     closures_.add(heap_.closure(node, scope)));
+                     closures_.intern(heap_.closure(node, scope)));
 }
 
 // The types do not show every event that lacks a field, and such a one would match nothing.
 u32 Interpreter::number_set(Value* set) {
   set = as_set(heap_, set);
-  if (set->kind == Value::kSet && !sets_.numbers.contains(set)) {
+  if (set->kind == Value::kSet && !sets_.find(set)) {
     for (Value* event : set->items) {
-      if (!events_.numbers.contains(event) && fit_of(heap_, event) == Fit::kPartial)
+      if (!events_.find(event) && fit_of(heap_, event) == Fit::kPartial)
         expect_fit(heap_, event, true);
     }
   }
-  return sets_.add(set);
+  return sets_.intern(set);
 }
 
 u32 Interpreter::set_at(const Node& node, Scope scope) {
@@ -59,7 +59,7 @@ u32 Interpreter::relation(const Node& pairs, Scope scope, bool is_inverse) {
       starts.push_back(heap_.normal(evaluate(pairs[is_inverse ? i ^ 1 : i], inner)));
     }
   });
-  const u32 number = relation_keys_.add(heap_.intern({Value::kTuple, 0, starts}));
+  const u32 number = relation_keys_.intern(heap_.intern({Value::kTuple, 0, starts}));
   if (number == relations_.size()) {
     Relation& made = relations_.emplace_back(Relation{&pairs});
     for (std::size_t i = 0; i < starts.size(); i += 2) made.pairs.emplace(starts[i], starts[i + 1]);
@@ -87,7 +87,7 @@ Term Interpreter::process(const Node& node, Scope scope) {
       const Term inner = operand(0);
       const u32 set = set_at(node[1], scope);
       if (node.number == 0) return terms_.make(Kind::kHide, set, inner);
-      const Values parts{make_rule(heap_, Rule::kEverything, {}), sets_.items[set]};
+      const Values parts{make_rule(heap_, Rule::kEverything, {}), sets_[set]};
       return terms_.make(Kind::kHide, number_set(make_rule(heap_, Rule::kDifference, parts)),
                          inner);
     }
@@ -125,8 +125,7 @@ Term Interpreter::combination(const Node& node, Scope scope) {
   if (operands.empty() && (node.op == kInternal || node.op == kLinked))
     throw Mistake{"this operator needs at least one process"};
   if (operands.empty()) return node.op == kJointChoice ? Terms::kStop : Terms::kSkip;
-  if (node.op == kInternal)
-    return terms_.make(Kind::kInternal, terms_.add_list(std::move(operands)));
+  if (node.op == kInternal) return terms_.make(Kind::kInternal, terms_.add_list(operands));
   if (node.op == kSequence) {
     Term rest = operands.back();
     for (std::size_t i = operands.size() - 1; i-- > 0;)
@@ -160,16 +159,16 @@ Term Interpreter::alphabetised(const Node& node, Scope scope) {
   });
   if (sides.empty()) return Terms::kSkip;
   if (sides.size() == 1) sides.emplace_back(Terms::kDone, number_set(make_set(heap_, {})));
-  return join_all<Side>(sides,
-                        [&](Side left, Side right) {
-                          return Side(
-                              terms_.parallel({Meeting::kAlphabets, left.second, right.second},
-                                              left.first, right.first),
-                              sides.size() == 2
-                                  ? 0
-                                  : number_set(unite(heap_, {{sets_.items[left.second],
-                                                              sets_.items[right.second]}})));
-                        })
+  return join_all<Side>(
+             sides,
+             [&](Side left, Side right) {
+               return Side(
+                   terms_.parallel({Meeting::kAlphabets, left.second, right.second}, left.first,
+                                   right.first),
+                   sides.size() == 2
+                       ? 0
+                       : number_set(unite(heap_, {{sets_[left.second], sets_[right.second]}})));
+             })
       .first;
 }
 

@@ -31,18 +31,6 @@ Value* find_local(const Symbol* symbol, Scope scope) {
   throw std::logic_error("a name is missing from its scope");
 }
 
-std::size_t Heap::Hash::operator()(const Value* value) const {
-  u64 hash = (static_cast<u64>(value->number) << 8 | value->kind) ^ std::bit_cast<u64>(value->node);
-  for (const Value* item : value->items)
-    hash = std::rotl(hash * kFirstHashFactor, 29) ^ std::bit_cast<u64>(item);
-  return std::rotl(hash * kFirstHashFactor, 29);
-}
-
-bool Heap::Equal::operator()(const Value* left, const Value* right) const {
-  return left->kind == right->kind && left->number == right->number && left->node == right->node &&
-         std::ranges::equal(left->items, right->items);
-}
-
 void Heap::tick() {
   if (++ticks_ % 4096 == 0) poll_();
   if (stack_is_low())
@@ -60,12 +48,18 @@ Value* Heap::add(Value value) {
 }
 
 Value* Heap::intern(const Value& value) {
-  Value probe = value;
-  if (const auto known = interned_.find(&probe); known != interned_.end()) return *known;
-  Value* added = add(value);
-  if (added->kind != Value::kRule) added->normal = added;
-  interned_.insert(added);
-  return added;
+  u64 hash = mix_hash(std::bit_cast<u64>(value.node), static_cast<u64>(value.number));
+  hash = mix_hash(hash, value.kind);
+  for (const Value* item : value.items) hash = mix_hash(hash, std::bit_cast<u64>(item));
+  const auto is_same = [&](const Value* known) {
+    return known->kind == value.kind && known->number == value.number &&
+           known->node == value.node && std::ranges::equal(known->items, value.items);
+  };
+  return interned_[interned_.intern(hash, is_same, [&] {
+    Value* added = add(value);
+    if (added->kind != Value::kRule) added->normal = added;
+    return added;
+  })];
 }
 
 // A thunk that gives a thunk waits in a chain, not on the stack.

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <memory_resource>
-#include <unordered_set>
 
 #include "compiler/csp/tree.hpp"
+#include "compiler/store/catalogue.hpp"
 
 namespace statewave::csp {
 
@@ -106,13 +106,6 @@ class Heap {
   Value* concatenate(Value* left, Value* right);
 
  private:
-  struct Hash {
-    std::size_t operator()(const Value* value) const;
-  };
-  struct Equal {
-    bool operator()(const Value* left, const Value* right) const;
-  };
-
   template <class T>
   T* keep(const T& item) {
     static_assert(std::is_trivially_destructible_v<T>);
@@ -122,7 +115,7 @@ class Heap {
   std::function<void()> poll_;
   u32 ticks_ = 0;
   std::pmr::monotonic_buffer_resource memory_;
-  std::unordered_set<Value*, Hash, Equal> interned_;
+  Catalogue<Value*> interned_;
   Value* false_ = intern({Value::kBoolean, 0});
   Value* true_ = intern({Value::kBoolean, 1});
 };

@@ -5,7 +5,7 @@
 #include <memory>
 #include <set>
 
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
 #include "compiler/syntax/source.hpp"
 
 namespace statewave::ifte {

@@ -1,7 +1,5 @@
 #include "compiler/logic/mcl.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -9,8 +7,8 @@
 #include "compiler/logic/events.hpp"
 #include "compiler/logic/mcl_tree.hpp"
 #include "compiler/logic/mcl_words.hpp"
+#include "compiler/syntax/nesting.hpp"
 #include "compiler/syntax/regex.hpp"
-#include "compiler/syntax/stack.hpp"
 
 namespace statewave::logic {
 namespace {
@@ -50,14 +48,10 @@ class MclParser {
     return place;
   }
 
-  [[noreturn]] static void fail_too_deep(const Place& place) {
-    place.fail(fmt::format("the formula is nested more than {} deep", limits::kFormulaHeight));
-  }
-
   u32 make(MclNode::Kind kind, std::vector<u32> operands, std::size_t first, u32 number = 0) {
     u32 height = 0;
     for (const u32 operand : operands) height = std::max(height, heights_[operand]);
-    if (height > limits::kFormulaHeight) fail_too_deep(from(first));
+    if (height > limits::kFormulaHeight) refuse_nesting(from(first), limits::kFormulaHeight);
     heights_.push_back(height + (kind == MclNode::kNot ? 0 : 1));
     nodes_.push_back({kind, std::move(operands), from(first), number});
     return static_cast<u32>(nodes_.size() - 1);
@@ -111,7 +105,7 @@ class MclParser {
 
   u32 prefixed(Sort sort) {
     const std::size_t first = at_;
-    if (++depth_ > limits::kFormulaHeight || stack_is_low()) fail_too_deep(peek().place);
+    const Nesting nesting(depth_, limits::kFormulaHeight, peek().place);
     u32 node = 0;
     if (accept("not")) {
       node = negate(sort, prefixed(sort), first);
@@ -124,7 +118,6 @@ class MclParser {
     } else {
       node = sort == kStates ? state_operand() : action_operand();
     }
-    --depth_;
     return node;
   }
 

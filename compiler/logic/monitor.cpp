@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave::logic {
 
 bool Monitor::can_watch(std::span<const Mcl* const> formulas) {
@@ -127,8 +129,7 @@ Monitor::Spots Monitor::step(const Spots& from, const Letter& letter) const {
   for (const u32 spot : from) {
     if (letter[spot]) to.insert(to.end(), spots_[spot].next.begin(), spots_[spot].next.end());
   }
-  std::ranges::sort(to);
-  to.erase(std::unique(to.begin(), to.end()), to.end());
+  sort_and_drop_repeats(to);
   return to;
 }
 

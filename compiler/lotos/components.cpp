@@ -66,13 +66,11 @@ lts::Automaton Components::list(const Call& call) {
     return entry->second = automaton.labels.intern(text);
   };
   const Term first = interpreter_->start(process, arguments_of(*interpreter_, process, call));
-  std::vector<Term> states{terms.make(process::Kind::kClosed, 0, first)};
-  std::unordered_map<Term, u32> numbers{{states[0], 0}};
+  Numbering<Term> states;
+  states.intern(terms.make(process::Kind::kClosed, 0, first));
   for (u32 state = 0; state < states.size(); ++state) {
     for (const process::Step& step : terms.steps(states[state])) {
-      const auto [entry, is_new] = numbers.try_emplace(step.target, states.size());
-      if (is_new) states.push_back(step.target);
-      automaton.edges.push_back({state, label_of(step.event), entry->second});
+      automaton.edges.push_back({state, label_of(step.event), states.intern(step.target)});
     }
     if (states.size() > limits::kAutomatonStates ||
         automaton.edges.size() > limits::kAutomatonEdges) {
@@ -81,7 +79,7 @@ lts::Automaton Components::list(const Call& call) {
                       limits::kAutomatonStates, limits::kAutomatonEdges));
     }
   }
-  automaton.states = static_cast<u32>(states.size());
+  automaton.states = states.size();
   return automaton;
 }
 

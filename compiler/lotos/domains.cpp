@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/limits.hpp"
+#include "compiler/store/sorted.hpp"
 #include "compiler/syntax/stack.hpp"
 
 namespace statewave::lotos {
@@ -214,8 +215,7 @@ Domains::Listing Domains::construct(u32 sort, const std::vector<u32>& constructo
       });
       context_.poll();
     }
-    std::ranges::sort(more);
-    more.erase(std::unique(more.begin(), more.end()), more.end());
+    sort_and_drop_repeats(more);
     if (more.size() > limit) return {{}, too_many_values(limit)};
     if (!is_recursive || more == values) return {more};
     values = std::move(more);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave::lotos {
 
 Gates::Gates() {
@@ -34,8 +36,7 @@ u32 Gates::root_of(u32 gate) const {
 }
 
 u32 Gates::set_of(std::vector<u32> gates) {
-  std::ranges::sort(gates);
-  gates.erase(std::unique(gates.begin(), gates.end()), gates.end());
+  sort_and_drop_repeats(gates);
   return sets_.intern(gates);
 }
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "compiler/lotos/tree.hpp"
-#include "compiler/network/tuples.hpp"
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::lotos {
 

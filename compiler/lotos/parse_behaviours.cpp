@@ -24,7 +24,7 @@ Behaviour* Parser::behaviour() {
   Behaviour* left = disabling();
   const Place start = words_.peek().place;
   if (!words_.accept(">>")) return left;
-  const Level level(behaviour_depth_, limits::kProcessNesting, start);
+  const Nesting nesting(behaviour_depth_, limits::kProcessNesting, start);
   Behaviour& node = add(Behaviour::kEnable, start);
   Behaviour& rest = add(Behaviour::kAccept, start);
   if (words_.accept("accept")) {
@@ -41,7 +41,7 @@ Behaviour* Parser::disabling() {
   Behaviour* left = parallel();
   const Place start = words_.peek().place;
   if (!words_.accept("[>")) return left;
-  const Level level(behaviour_depth_, limits::kProcessNesting, start);
+  const Nesting nesting(behaviour_depth_, limits::kProcessNesting, start);
   Behaviour& node = add(Behaviour::kDisable, start);
   node.operands = {left, disabling()};
   return &node;
@@ -51,7 +51,7 @@ Behaviour* Parser::parallel() {
   Behaviour* left = choice();
   const Place start = words_.peek().place;
   if (!words_.at("|")) return left;
-  const Level level(behaviour_depth_, limits::kProcessNesting, start);
+  const Nesting nesting(behaviour_depth_, limits::kProcessNesting, start);
   Behaviour& node = add(Behaviour::kParallel, start);
   parallel_operator(node);
   node.operands = {left, parallel()};
@@ -87,7 +87,7 @@ bool Parser::at_action() const {
 
 Behaviour* Parser::prefixed() {
   const Place start = words_.peek().place;
-  const Level level(behaviour_depth_, limits::kProcessNesting, start);
+  const Nesting nesting(behaviour_depth_, limits::kProcessNesting, start);
   if (!words_.at("[") && !at_action()) return atom();
   Behaviour& node = add(Behaviour::kGuard, start);
   if (words_.accept("[")) {

@@ -1,6 +1,4 @@
 // Specifications, libraries, processes and types.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <utility>
@@ -8,15 +6,8 @@
 #include "compiler/limits.hpp"
 #include "compiler/lotos/library.hpp"
 #include "compiler/lotos/parser.hpp"
-#include "compiler/syntax/stack.hpp"
 
 namespace statewave::lotos {
-
-Parser::Level::Level(u32& depth, u32 limit, const Place& place) : depth_(depth) {
-  if (depth == limit || stack_is_low())
-    place.fail(fmt::format("this is nested more than {} deep", depth));
-  ++depth;
-}
 
 Parser::Parser(Specification& specification, Source source, ReadContext& context)
     : specification_(specification),
@@ -64,7 +55,7 @@ void Parser::local_definitions(Process& process) {
 }
 
 void Parser::definitions(Block& block) {
-  const Level level(block_depth_, limits::kNesting, words_.peek().place);
+  const Nesting nesting(block_depth_, limits::kNesting, words_.peek().place);
   for (;; context_.poll()) {
     if (words_.accept("type")) {
       block.types.push_back(type());

@@ -1,6 +1,4 @@
 // Names, declarations of variables, and value expressions.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "compiler/limits.hpp"
@@ -52,14 +50,14 @@ Expression Parser::apply(Expression whole, std::vector<Expression> operands) con
   whole.place = words_.since(whole.place);
   for (const Expression& part : operands) whole.height = std::max(whole.height, part.height + 1);
   if (whole.height > limits::kFormulaHeight) {
-    whole.name.place.fail(fmt::format("this is nested more than {} deep", limits::kFormulaHeight));
+    refuse_nesting(whole.name.place, limits::kFormulaHeight);
   }
   whole.operands = std::move(operands);
   return whole;
 }
 
 Expression Parser::expression() {
-  const Level level(expression_depth_, limits::kFormulaHeight, words_.peek().place);
+  const Nesting nesting(expression_depth_, limits::kFormulaHeight, words_.peek().place);
   Expression left = operand();
   while (at_operation()) {
     const Word& word = words_.next();

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/lotos/words.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::lotos {
 
@@ -16,18 +17,6 @@ class Parser {
   Expression read_expression();
 
  private:
-  // Counts one level of nesting for as long as it lives.
-  class Level {
-   public:
-    Level(u32& depth, u32 limit, const Place& place);
-    Level(const Level&) = delete;
-    Level& operator=(const Level&) = delete;
-    ~Level() { --depth_; }
-
-   private:
-    u32& depth_;
-  };
-
   // Definitions.
   void definitions(Block& block);
   void include(const Name& library, Block& block);

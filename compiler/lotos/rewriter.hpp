@@ -5,7 +5,7 @@
 #include <span>
 
 #include "compiler/lotos/algebra.hpp"
-#include "compiler/network/tuples.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::lotos {
 

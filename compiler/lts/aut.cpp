@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "compiler/store/sorted.hpp"
 #include "compiler/syntax/lexer.hpp"
 
 namespace statewave::lts {
@@ -162,8 +163,7 @@ void count_states(Automaton& automaton) {
   std::vector<u32>& numbers = automaton.numbers;
   numbers.push_back(automaton.initial);
   for (const Edge& edge : automaton.edges) numbers.insert(numbers.end(), {edge.from, edge.to});
-  std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  sort_and_drop_repeats(numbers);
   const auto renumber = [&](u32& state) {
     state = static_cast<u32>(std::ranges::lower_bound(numbers, state) - numbers.begin());
   };

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
 #include "compiler/syntax/source.hpp"
 
 namespace statewave::lts {

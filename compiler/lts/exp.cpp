@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/limits.hpp"
-#include "compiler/syntax/stack.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::lts {
 namespace {
@@ -63,11 +63,7 @@ class ExpParser {
                  fmt::format("{} is not supported: {}", in_quotes(lexer_.peek().text), instead));
   }
 
-  void descend(u32& depth, u32 limit) const {
-    if (++depth > limit || stack_is_low())
-      source_.fail(lexer_.peek().offset,
-                   fmt::format("this is nested more than {} deep", depth - 1));
-  }
+  [[nodiscard]] Place here() const { return {&source_, static_cast<u32>(lexer_.peek().offset)}; }
 
   Formula formula() { return read_formula(lexer_, source_); }
 
@@ -89,7 +85,7 @@ class ExpParser {
         entries.push_back({read()});
         continue;
       }
-      descend(loops_, limits::kNesting);
+      const Nesting nesting(loops_, limits::kNesting, here());
       lexer_.next();
       typename Entry<Item>::Loop loop{lexer_.next()};
       lexer_.expect("in");
@@ -100,7 +96,6 @@ class ExpParser {
       lexer_.expect("end");
       lexer_.expect("for");
       entries.push_back({{}, std::make_shared<const typename Entry<Item>::Loop>(std::move(loop))});
-      --loops_;
     } while (std::ranges::any_of(separators,
                                  [this](std::string_view text) { return lexer_.accept(text); }));
     return entries;
@@ -127,7 +122,7 @@ class ExpParser {
 
   // Within "par", "||" separates the operands.
   Pointer behaviour(bool is_operand) {
-    descend(depth_, limits::kProcessNesting);
+    const Nesting nesting(depth_, limits::kProcessNesting, here());
     Pointer whole = primary(is_operand);
     if (lexer_.at("|||") || lexer_.at("|[") || (lexer_.at("||") && !is_operand)) {
       Composition both{.kind = Composition::kParallel,
@@ -141,7 +136,6 @@ class ExpParser {
       both.operands = {{{{}, whole}}, {{{}, behaviour(is_operand)}}};
       whole = std::make_shared<const Composition>(std::move(both));
     }
-    --depth_;
     return whole;
   }
 

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "compiler/limits.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::lts {
 
@@ -77,8 +78,7 @@ class Parameters::Reader {
 
   Value operand() {
     const Token first = lexer_.peek();
-    if (++depth_ > limits::kNesting)
-      source_.fail(first.offset, fmt::format("this is nested more than {} deep", limits::kNesting));
+    const Nesting nesting(depth_, limits::kNesting, {&source_, static_cast<u32>(first.offset)});
     Value value;
     if (lexer_.accept("(")) {
       value = read();
@@ -95,7 +95,6 @@ class Parameters::Reader {
       if (first.kind > Token::kString) lexer_.fail_expected("a value");
       value = word(lexer_.next());
     }
-    --depth_;
     return value;
   }
 

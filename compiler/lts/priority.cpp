@@ -10,6 +10,7 @@
 
 #include "compiler/lts/part.hpp"
 #include "compiler/network/product.hpp"
+#include "compiler/store/sorted.hpp"
 
 namespace statewave::lts {
 namespace {
@@ -83,8 +84,7 @@ class CubeSplitter {
       }
     }
     for (auto& [key, values] : single) {
-      std::ranges::sort(values);
-      values.erase(std::unique(values.begin(), values.end()), values.end());
+      sort_and_drop_repeats(values);
       enabling_[key.first].push_back({{key.second, std::move(values)}});
     }
     for (std::vector<Cube>& cubes : enabling_) std::ranges::stable_sort(cubes, {}, &Cube::size);

@@ -8,6 +8,8 @@
 #include <queue>
 #include <utility>
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave {
 namespace {
 
@@ -91,8 +93,7 @@ class Refiner {
         if (inherited == nullptr) inherited = &usual;
         signature.insert(signature.end(), inherited->begin(), inherited->end());
       }
-      std::ranges::sort(signature);
-      signature.erase(std::unique(signature.begin(), signature.end()), signature.end());
+      sort_and_drop_repeats(signature);
       if (signature == usual) continue;
       const auto group = groups.try_emplace(signature).first;
       group->second.push_back(state);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compiler/network/observer.hpp"
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
 #include "compiler/syntax/place.hpp"
 #include "kernels/tables.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "compiler/network/graph.hpp"
 #include "compiler/network/network.hpp"
-#include "compiler/network/tuples.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave {
 

@@ -11,15 +11,13 @@ namespace {
 constexpr u64 kMostSteps = 2'000'000;
 
 std::optional<Graph> list_graph(Terms& terms, Term process) try {
-  std::vector<Term> states{process};
-  std::unordered_map<Term, u32> numbers{{process, 0}};
+  Numbering<Term> states;
+  states.intern(process);
   Graph graph;
   for (; graph.states() < states.size(); graph.end_state()) {
     if (graph.edges.size() > kMostSteps) return std::nullopt;
     for (const Step& step : terms.steps(states[graph.states()])) {
-      const auto [entry, is_new] = numbers.try_emplace(step.target, states.size());
-      if (is_new) states.push_back(step.target);
-      graph.edges.push_back({step.event, entry->second});
+      graph.edges.push_back({step.event, states.intern(step.target)});
     }
   }
   return graph;

@@ -107,9 +107,10 @@ class Assembly::Leaf {
     terms_.language().poll();
     const Node node = terms_[term];
     if (node.kind == Kind::kChoice) {
-      std::vector<Term> operands = terms_.list(node.data);
+      const Tuples::Tuple before = terms_.list(node.data);
+      std::vector<Term> operands(before.begin(), before.end());
       for (Term& operand : operands) operand = rewrite(operand, see);
-      return operands == terms_.list(node.data) ? term : terms_.choice(operands);
+      return std::ranges::equal(operands, before) ? term : terms_.choice(operands);
     }
     if (!passes_holes(node) || plain_.contains(term)) return see(term);
     const Term left = rewrite(node.left, see);
@@ -188,9 +189,8 @@ class Assembly::Leaf {
       for (const Term hole : holes_in(step.target)) std::erase(ended, hole);
       const u32 target =
           number_of(carve(step.target), is_new || owner_.unscouted_.contains(step.target));
-      edges_.push_back(
-          {{state, target},
-           {step.event, step.cause, step.hole, step.inside, terms_.add_list(std::move(ended))}});
+      edges_.push_back({{state, target},
+                        {step.event, step.cause, step.hole, step.inside, terms_.add_list(ended)}});
     }
     return true;
   }

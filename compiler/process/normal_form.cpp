@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/network/bisimulation.hpp"
+#include "compiler/store/sorted.hpp"
 
 namespace statewave::process {
 namespace {
@@ -34,22 +35,15 @@ NormalForm::NormalForm(Terms& terms, Term process) : terms_(terms) {
 }
 
 u32 NormalForm::number_of(std::vector<Term> entered) {
-  std::ranges::sort(entered);
-  entered.erase(std::unique(entered.begin(), entered.end()), entered.end());
+  sort_and_drop_repeats(entered);
   const auto [entry, is_new] = numbers_.try_emplace(std::move(entered), states_.size());
   if (is_new) states_.push_back({&entry->first});
   return entry->second;
 }
 
 void NormalForm::expand(State& state) {
-  std::vector<Term> members;
-  std::unordered_map<Term, u32> places;
-  const auto place_of = [&](Term term) {
-    const auto [entry, is_new] = places.try_emplace(term, members.size());
-    if (is_new) members.push_back(term);
-    return entry->second;
-  };
-  std::ranges::for_each(*state.entered, place_of);
+  Numbering<Term> members;
+  for (const Term term : *state.entered) members.intern(term);
   Graph hidden;
   std::map<Event, std::vector<Term>> after;
   std::set<std::vector<Event>> acceptances;
@@ -60,7 +54,7 @@ void NormalForm::expand(State& state) {
     std::vector<Event> offered;
     for (const Step& step : steps) {
       if (offered.empty() || offered.back() != step.event) offered.push_back(step.event);
-      if (step.event == kTau) hidden.edges.push_back({kTau, place_of(step.target)});
+      if (step.event == kTau) hidden.edges.push_back({kTau, members.intern(step.target)});
       if (step.event != kTau) after[step.event].push_back(step.target);
     }
     if (std::ranges::binary_search(offered, kTick)) offered = {kTick};

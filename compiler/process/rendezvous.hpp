@@ -4,8 +4,8 @@
 // if no partner gives one. A step with such an event leads to a term that awaits the values.
 #pragma once
 
-#include "compiler/network/tuples.hpp"
 #include "compiler/process/terms.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::process {
 

@@ -99,11 +99,11 @@ Steps Terms::compute(Term term) {
 
 Steps Terms::choose(const Node& node) {
   Steps found;
-  const std::vector<Term>& operands = list(node.data);
+  const Tuples::Tuple operands = list(node.data);
   for (std::size_t i = 0; i < operands.size(); ++i) {
     for (Step step : steps(operands[i])) {
       if (step.event == kTau) {
-        std::vector<Term> others = operands;
+        std::vector<Term> others(operands.begin(), operands.end());
         others[i] = step.target;
         step.target = choice(others);
       }
@@ -187,7 +187,7 @@ Steps Terms::compose(const Node& node) {
 }
 
 Steps Terms::prioritise(const Node& node) {
-  const std::vector<u32>& sets = list(node.data);
+  const Tuples::Tuple sets = list(node.data);
   const auto rank = [&](Event event) -> std::optional<std::size_t> {
     if (event < kFirstVisible) return 0;
     const auto set =

@@ -8,14 +8,17 @@
 #include "compiler/network/network.hpp"
 #include "compiler/process/compress.hpp"
 #include "compiler/process/rendezvous.hpp"
+#include "compiler/store/sorted.hpp"
 
 namespace statewave::process {
 
-std::size_t Terms::Hash::operator()(const Node& node) const {
-  const u64 hash = ((u64{node.left} << 32 | node.right) * kFirstHashFactor ^
-                    (u64{node.data} << 8 | static_cast<u8>(node.kind))) *
-                   kFirstHashFactor;
-  return hash ^ hash >> 32;
+u64 Terms::Hash::operator()(const Node& node) const {
+  return mix_hash(mix_hash(1, u64{node.left} << 32 | node.right),
+                  u64{node.data} << 8 | static_cast<u8>(node.kind));
+}
+
+u64 Terms::Hash::operator()(const Meeting& meeting) const {
+  return mix_hash(mix_hash(1, u64{meeting.first} << 32 | meeting.second), meeting.kind);
 }
 
 Terms::Terms(Language& language) : language_(language) {
@@ -27,12 +30,9 @@ Terms::Terms(Rendezvous& language) : Terms(static_cast<Language&>(language)) {
 }
 
 Term Terms::add(Node node) {
-  const auto [entry, is_new] = numbers_.try_emplace(node, nodes_.size());
-  if (is_new) {
-    nodes_.push_back(node);
-    steps_.emplace_back();
-  }
-  return entry->second;
+  const Term term = nodes_.intern(node);
+  if (term == steps_.size()) steps_.emplace_back();
+  return term;
 }
 
 Term Terms::make(Kind kind, u32 data, Term left, Term right) {
@@ -64,18 +64,15 @@ Term Terms::choice(const std::vector<Term>& operands) {
       parts.push_back(part);
     }
   }
-  std::ranges::sort(parts);
-  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  sort_and_drop_repeats(parts);
   if (parts.size() < 2) return parts.empty() ? kStop : parts[0];
   const bool has_hole =
       std::ranges::any_of(parts, [this](Term part) { return nodes_[part].has_hole; });
-  return add({Kind::kChoice, has_hole, false, add_list(std::move(parts))});
+  return add({Kind::kChoice, has_hole, false, add_list(parts)});
 }
 
 Term Terms::parallel(const Meeting& meeting, Term left, Term right) {
-  const auto [entry, is_new] = meeting_numbers_.try_emplace(meeting, meetings_.size());
-  if (is_new) meetings_.push_back(meeting);
-  return make(Kind::kParallel, entry->second, left, right);
+  return make(Kind::kParallel, meetings_.intern(meeting), left, right);
 }
 
 Term Terms::error(const InputError& error) {
@@ -86,12 +83,6 @@ Term Terms::error(const InputError& error) {
 Term Terms::state_of(Graph graph) {
   graphs_.push_back(std::move(graph));
   return add({Kind::kExplicit, false, false, static_cast<u32>(graphs_.size() - 1)});
-}
-
-u32 Terms::add_list(std::vector<u32> items) {
-  const auto [entry, is_new] = list_numbers_.try_emplace(std::move(items), lists_.size());
-  if (is_new) lists_.push_back(&entry->first);
-  return entry->second;
 }
 
 Term Terms::start(Term term) {
@@ -189,7 +180,7 @@ std::string Terms::show(Term term, u32 depth) {
       return show(node.right, depth);
     case Kind::kInternal:
     case Kind::kChoice: {
-      std::vector<Term> operands = list(node.data);
+      std::vector<Term> operands(list(node.data).begin(), list(node.data).end());
       if (shows_by_digest_) {
         std::ranges::sort(operands, {}, [this](Term operand) { return digest(operand); });
       }

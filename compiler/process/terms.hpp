@@ -8,6 +8,8 @@
 #include <unordered_map>
 
 #include "compiler/network/graph.hpp"
+#include "compiler/store/numbering.hpp"
+#include "compiler/store/tuples.hpp"
 #include "compiler/syntax/diagnostic.hpp"
 
 namespace statewave::process {
@@ -142,7 +144,7 @@ class Terms {
   Term parallel(const Meeting& meeting, Term left, Term right);
   Term error(const InputError& error);
   Term state_of(Graph graph);  // Its first. Its labels are events.
-  u32 add_list(std::vector<u32> items);
+  u32 add_list(Tuples::Tuple items) { return lists_.intern(items); }
 
   // Resolves a term that was deferred.
   Term start(Term term);
@@ -180,14 +182,15 @@ class Terms {
   std::string show_event(Event event);
 
   const Node& operator[](Term term) const { return nodes_[term]; }
-  [[nodiscard]] const std::vector<u32>& list(u32 number) const { return *lists_[number]; }
+  [[nodiscard]] Tuples::Tuple list(u32 number) const { return lists_[number]; }
   [[nodiscard]] const Meeting& meeting(u32 number) const { return meetings_[number]; }
   [[nodiscard]] Language& language() const { return language_; }
   [[nodiscard]] Rendezvous* rendezvous() const { return rendezvous_; }  // Or null.
 
  private:
   struct Hash {
-    std::size_t operator()(const Node& node) const;
+    u64 operator()(const Node& node) const;
+    u64 operator()(const Meeting& meeting) const;
   };
 
   Term add(Node node);
@@ -205,15 +208,12 @@ class Terms {
 
   Language& language_;
   Rendezvous* rendezvous_ = nullptr;
-  std::deque<Node> nodes_;
-  std::unordered_map<Node, Term, Hash> numbers_;
+  Numbering<Node, Hash> nodes_;
   std::deque<std::optional<Steps>> steps_;
   std::unordered_map<Term, Steps> steps_with_holes_;
   const std::map<Term, std::vector<Event>>* holes_ = nullptr;
-  std::map<std::vector<u32>, u32> list_numbers_;
-  std::vector<const std::vector<u32>*> lists_;
-  std::map<Meeting, u32> meeting_numbers_;
-  std::deque<Meeting> meetings_;
+  Tuples lists_;
+  Numbering<Meeting, Hash> meetings_;
   std::deque<Graph> graphs_;
   std::vector<InputError> errors_;
   std::unordered_map<Term, Term> resolved_;

@@ -71,11 +71,6 @@ bool is_reserved(std::string_view name) {
 Parser::Parser(const Source& source, bool implies)
     : source_(source), lexer_(source, kRebecaLexicon), implies_(implies) {}
 
-Parser::Level::Level(Parser& parser) : parser_(parser) {
-  if (++parser.depth_ > limits::kNesting)
-    parser.here().fail(fmt::format("this is nested more than {} deep", limits::kNesting));
-}
-
 Place Parser::here() const {
   const std::size_t quotes = peek().kind == Token::kString ? 2 : 0;
   return {&source_, static_cast<u32>(peek().offset),
@@ -140,7 +135,7 @@ std::vector<Node> Parser::arguments() {
 }
 
 Node Parser::expression() {
-  const Level level(*this);
+  const Nesting nesting = descend();
   const u32 begin = here().begin;
   Node left = conditional();
   if (peek().kind != Token::kSymbol ||
@@ -155,7 +150,7 @@ Node Parser::conditional() {
   const u32 begin = here().begin;
   Node test = binary(0);
   if (!accept("?")) return test;
-  const Level level(*this);
+  const Nesting nesting = descend();
   Node first = expression();
   expect(":");
   return join(Node::kConditional, {}, begin, std::move(test), std::move(first), conditional());
@@ -197,7 +192,7 @@ Node Parser::unary() {
   const u32 begin = here().begin;
   if (peek().kind != Token::kSymbol || !is_among(peek().text, {"!", "-", "+", "~", "++", "--"}))
     return suffixes(begin, primary());
-  const Level level(*this);
+  const Nesting nesting = descend();
   const std::string_view sign = next().text;
   return join(Node::kPrefix, sign, begin, unary());
 }
@@ -260,7 +255,7 @@ Node Parser::bracketed() {
   const u32 begin = here().begin;
   Node inner = condition();
   if (inner.kind != Node::kName || !(names_plain_type(inner.text) || at_operand())) return inner;
-  const Level level(*this);
+  const Nesting nesting = descend();
   const u32 first = here().begin;
   Node operand = unary();
   const u32 end_of_first = end_;
@@ -293,7 +288,7 @@ Node Parser::number() {
 Node Parser::initialiser() {
   const u32 begin = here().begin;
   if (!accept("{")) return expression();
-  const Level level(*this);
+  const Nesting nesting = descend();
   std::vector<Node> items;
   while (!at("}")) {
     items.push_back(initialiser());

@@ -106,7 +106,7 @@ Node Parser::switch_block() {
 }
 
 Node Parser::statement() {
-  const Level level(*this);
+  const Nesting nesting = descend();
   const u32 begin = here().begin;
   if (at("{")) return block();
   if (at("if")) return branches();

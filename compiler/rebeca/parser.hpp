@@ -1,8 +1,10 @@
 // Reads Rebeca's expressions and statements. Declarations are read on top of these.
 #pragma once
 
+#include "compiler/limits.hpp"
 #include "compiler/rebeca/tree.hpp"
 #include "compiler/syntax/lexer.hpp"
+#include "compiler/syntax/nesting.hpp"
 
 namespace statewave::rebeca {
 
@@ -34,17 +36,7 @@ class Parser {
   [[noreturn]] void fail_expected(std::string_view what) const { lexer_.fail_expected(what); }
 
  private:
-  // One more level of nesting, while it lives.
-  class Level {
-   public:
-    explicit Level(Parser& parser);
-    Level(const Level&) = delete;
-    Level& operator=(const Level&) = delete;
-    ~Level() { --parser_.depth_; }
-
-   private:
-    Parser& parser_;
-  };
+  Nesting descend() { return {depth_, limits::kNesting, here()}; }
 
   // It reaches from `begin` to the last token that was taken.
   Node make(Node::Kind kind, std::string_view text, u32 begin, std::vector<Node> items = {});

@@ -3,6 +3,7 @@
 
 #include <toml++/toml.h>
 
+#include "compiler/limits.hpp"
 #include "compiler/syntax/source.hpp"
 
 namespace statewave {
@@ -23,9 +24,8 @@ inline std::size_t offset_in(const Source& source, const toml::source_region& pl
 
 // The parser limits brackets, but recurses for each part of a dotted key.
 inline void refuse_long_keys(const Source& source) {
-  constexpr int kMostParts = 32;
   const std::string_view text = source.text();
-  int dots = 0;
+  u32 dots = 0;
   char closer = 0;  // Of the text in quotes, or the comment, that is open.
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
@@ -37,8 +37,8 @@ inline void refuse_long_keys(const Source& source) {
       if (closer == '"' && letter == '\\') ++i;
     } else if (letter == '"' || letter == '\'' || letter == '#') {
       closer = letter == '#' ? '\n' : letter;
-    } else if (letter == '.' && ++dots == kMostParts) {
-      source.fail(i, "a key may have at most " + std::to_string(kMostParts) + " parts");
+    } else if (letter == '.' && ++dots == limits::kKeyParts) {
+      source.fail(i, "a key may have at most " + std::to_string(limits::kKeyParts) + " parts");
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <iterator>
 
-#include "compiler/syntax/names.hpp"
+#include "compiler/store/names.hpp"
 #include "host/pages/letters.hpp"
 #include "host/pages/trace_formats.hpp"
 

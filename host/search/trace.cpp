@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compiler/network/interpret.hpp"
+#include "compiler/store/sorted.hpp"
 #include "host/search/folded_states.hpp"
 
 namespace statewave {
@@ -68,8 +69,7 @@ std::string describe_faults(const Network& network, u32 check, const Valuation& 
                             network.checks[check].kind == "nondeterminism");
   }
   confirm(!details.empty(), "its last state has no such fault");
-  std::ranges::sort(details);
-  details.erase(std::unique(details.begin(), details.end()), details.end());
+  sort_and_drop_repeats(details);
   return list_some(details, kItemsInDetail, "; ");
 }
 

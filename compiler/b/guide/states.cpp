@@ -25,14 +25,21 @@ States::States(Script script) : script_(std::move(script)) {
   }
 }
 
+u64 States::Hash::operator()(const Process& term) const {
+  u64 hash = mix_hash(1, u64{term.name} << 8 | term.kind);
+  for (const Field field : term.fields) hash = mix_hash(hash, u64{field.number} << 8 | field.kind);
+  for (const u32 part : term.parts) hash = mix_hash(hash, part);
+  return hash;
+}
+
 u32 States::add_datum(const Datum& datum) {
-  const u32 number = texts_.add({show(datum.type, datum.value), datum.type});
+  const u32 number = texts_.intern({show(datum.type, datum.value), datum.type});
   if (number == data_.size()) data_.push_back({datum.type, copy(arena_, datum.type, datum.value)});
   return number;
 }
 
 u32 States::add_term(Process term) {
-  if (term.kind != Process::kChoice) return terms_.add(std::move(term));
+  if (term.kind != Process::kChoice) return terms_.intern(term);
   std::set<u32> parts;
   for (const u32 part : term.parts) {
     const bool is_choice = terms_[part].kind == Process::kChoice;
@@ -40,7 +47,7 @@ u32 States::add_term(Process term) {
     if (!is_choice) parts.insert(part);
   }
   term.parts.assign(parts.begin(), parts.end());
-  return parts.size() == 1 ? term.parts[0] : terms_.add(std::move(term));
+  return parts.size() == 1 ? term.parts[0] : terms_.intern(term);
 }
 
 u32 States::lower(u32 process, Numbers& variables) {
@@ -98,7 +105,7 @@ u32 States::add_state(u32 term) {
     open.push_back(substitute(bodies_[process.name], values, 0));
   }
   std::ranges::sort(prefixes);
-  return states_.add(std::move(prefixes));
+  return states_.intern(prefixes);
 }
 
 // Gives the inputs.
@@ -150,7 +157,7 @@ std::vector<std::pair<u32, u32>> States::own_steps(u32 state) {
     const Process& term = terms_[prefix];
     if (term.name < script_.operations) continue;
     u32 depth = 0;
-    steps.emplace_back(events_.add(script_.channels[term.name] + show_fields(term, depth)),
+    steps.emplace_back(events_.intern(script_.channels[term.name] + show_fields(term, depth)),
                        add_state(term.parts[0]));
   }
   return steps;
@@ -168,7 +175,7 @@ std::string States::show_fields(const Process& term, u32& depth) const {
   return term.kind == Process::kCall && !text.empty() ? text + ')' : text;
 }
 
-std::string States::show_choice(const Numbers& terms, u32 depth) const {
+std::string States::show_choice(Tuples::Tuple terms, u32 depth) const {
   std::vector<std::string> texts;
   for (const u32 term : terms) texts.push_back(show_term(term, depth));
   std::ranges::sort(texts);

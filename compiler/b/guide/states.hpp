@@ -6,6 +6,8 @@
 #pragma once
 
 #include "compiler/b/guide/script.hpp"
+#include "compiler/store/names.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::b::guide {
 
@@ -18,26 +20,19 @@ class States final : public Guide {
   std::vector<u32> after(u32 state, u32 channel, std::span<const Datum> fields) override;
   std::vector<std::pair<u32, u32>> own_steps(u32 state) override;
   [[nodiscard]] u64 extent() const override {
-    return data_.size() + terms_.items.size() + states_.items.size() + events_.items.size();
+    return data_.size() + terms_.size() + states_.size() + events_.size();
   }
   std::string show_state(u32 state) override;
   std::string show_event(u32 event) override;
 
  private:
-  template <class T>
-  struct Numbered {
-    std::map<T, u32> numbers;
-    std::vector<const T*> items;
-
-    u32 add(T item) {
-      const auto [entry, is_new] = numbers.emplace(std::move(item), items.size());
-      if (is_new) items.push_back(&entry->first);
-      return entry->second;
-    }
-    const T& operator[](u32 number) const { return *items[number]; }
-  };
-
   using Numbers = std::vector<u32>;
+  using Text = std::pair<std::string, const Type*>;
+
+  struct Hash {
+    u64 operator()(const Text& text) const { return std::hash<std::string>()(text.first); }
+    u64 operator()(const Process& term) const;
+  };
 
   u32 add_datum(const Datum& datum);
   u32 add_term(Process term);
@@ -46,18 +41,18 @@ class States final : public Guide {
   u32 add_state(u32 term);
   std::optional<Numbers> match(const Process& prefix, u32 channel, std::span<const Datum> fields);
   std::string show_fields(const Process& term, u32& depth) const;
-  std::string show_choice(const Numbers& terms, u32 depth) const;
+  std::string show_choice(Tuples::Tuple terms, u32 depth) const;
   std::string show_term(u32 term, u32 depth) const;
 
   Script script_;
   Numbers bodies_;  // By definition.
   Arena arena_;
   std::vector<Datum> data_;
-  Numbered<std::pair<std::string, const Type*>> texts_;  // Of the data.
-  Numbered<Process> terms_;
-  Numbered<Numbers> states_;
+  Numbering<Text, Hash> texts_;  // Of the data.
+  Numbering<Process, Hash> terms_;
+  Tuples states_;
   std::map<u32, std::string> names_;  // Of states.
-  Numbered<std::string> events_;
+  Names events_;
 };
 
 }  // namespace statewave::b::guide

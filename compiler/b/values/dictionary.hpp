@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/b/values/value.hpp"
-#include "compiler/network/catalogue.hpp"
+#include "compiler/store/catalogue.hpp"
 
 namespace statewave::b {
 
@@ -25,7 +25,7 @@ class Dictionary {
  private:
   const Type* type_;
   Arena arena_;
-  Catalogue<Value> values_;
+  Catalogue<Value, Threads::kMany> values_;
 };
 
 }  // namespace statewave::b

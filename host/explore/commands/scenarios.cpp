@@ -1,4 +1,5 @@
 // statewave scenarios: the distinct sequences of events.
+#include "compiler/store/sorted.hpp"
 #include "host/cli/surroundings.hpp"
 #include "host/explore/commands/invocation.hpp"
 #include "host/explore/explore.hpp"

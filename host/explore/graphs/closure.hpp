@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/network/graph.hpp"
-#include "host/explore/lists.hpp"
+#include "host/explore/none.hpp"
 #include "host/explore/pulse.hpp"
 
 namespace statewave::explore {

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "compiler/store/sorted.hpp"
 #include "host/explore/graphs/pair.hpp"
 #include "host/explore/graphs/rounds.hpp"
 

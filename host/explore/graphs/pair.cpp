@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/network/bisimulation.hpp"
+#include "compiler/store/sorted.hpp"
 #include "host/explore/stepping/stepper.hpp"
 
 namespace statewave::explore {

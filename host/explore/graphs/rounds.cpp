@@ -1,5 +1,8 @@
 #include "host/explore/graphs/rounds.hpp"
 
+#include "compiler/store/sorted.hpp"
+#include "compiler/store/tuples.hpp"
+
 namespace statewave::explore {
 
 Rounds::Rounds(const Graph& graph, u32 hidden, Pulse& pulse)
@@ -15,7 +18,7 @@ Rounds::Rounds(const Graph& graph, u32 hidden, Pulse& pulse)
 // A signature is a state's block, and then the label and the block of each step that it can take,
 // perhaps after hidden steps within its block.
 bool Rounds::refine() {
-  Lists signatures;
+  Tuples signatures;
   std::vector<u32> signature_of(graph_.states());
   std::vector<Graph::Edge> steps;
   std::vector<u32> signature;
@@ -26,7 +29,7 @@ bool Rounds::refine() {
         steps.push_back({label, block_of_[target]});
         continue;
       }
-      const Lists::List inherited = signatures[signature_of[target]];
+      const Tuples::Tuple inherited = signatures[signature_of[target]];
       for (std::size_t i = 1; i < inherited.size(); i += 2) {
         steps.push_back({inherited[i], inherited[i + 1]});
       }
@@ -35,7 +38,7 @@ bool Rounds::refine() {
     sort_and_drop_repeats(steps);
     signature.assign(1, block_of_[state]);
     for (const auto [label, block] : steps) signature.insert(signature.end(), {label, block});
-    signature_of[state] = signatures.intern(signature).first;
+    signature_of[state] = signatures.intern(signature);
   }
 
   ++count_;

@@ -111,7 +111,7 @@ void ScenarioAutomaton::measure() {
 u32 ScenarioAutomaton::point_of(std::vector<u32> states) {
   closure_.close(states);
   std::erase_if(states, [this](u32 state) { return !is_live_[state]; });
-  const auto [number, is_new] = sets_.intern(states);
+  const auto [number, is_new] = sets_.insert(states);
   if (!is_new) return number;
   const auto least_of = [&](const std::vector<u32>& by_state) {
     u32 least = kNone;

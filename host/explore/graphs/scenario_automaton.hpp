@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "compiler/store/tuples.hpp"
 #include "host/explore/graphs/closure.hpp"
 #include "host/search/state_graph.hpp"
 
@@ -82,7 +83,7 @@ class ScenarioAutomaton {
   std::vector<std::vector<u32>> distances_;
   std::vector<u32> stages_;
   std::vector<u32> least_by_label_;  // All kNone between calls.
-  Lists sets_;
+  Tuples sets_;
   std::deque<Point> points_;
   std::vector<u32> least_events_;  // For each point, one for each of `distances_`.
 };

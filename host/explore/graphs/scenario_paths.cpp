@@ -1,6 +1,7 @@
 // Lists and counts the paths of the automaton that keep to the bound on loops.
 #include <fmt/format.h>
 
+#include "compiler/store/tuples.hpp"
 #include "host/explore/graphs/scenario_automaton.hpp"
 
 namespace statewave::explore {
@@ -131,8 +132,8 @@ void list_scenarios(ScenarioAutomaton& automaton,
 }
 
 void Tally::count(ScenarioAutomaton& automaton, u64 memo_bytes) {
-  Lists futures;
-  Lists numbers;
+  Tuples futures;
+  Tuples numbers;
   std::vector<u32> number_of_future;
   std::vector<u32> key;
   ScenarioPath path(automaton);
@@ -153,8 +154,8 @@ void Tally::count(ScenarioAutomaton& automaton, u64 memo_bytes) {
     }
     if (last == 0) break;
     if (futures.bytes() + numbers.bytes() < memo_bytes && describe_future(automaton, path, key) &&
-        futures.intern(key).second) {
-      number_of_future.push_back(numbers.intern(sums_[last]).first);
+        futures.insert(key).second) {
+      number_of_future.push_back(numbers.intern(sums_[last]));
     }
     add_digits(sums_[last - 1], sums_[last]);
     sums_[last].clear();

@@ -2,6 +2,7 @@
 // chain of pairs that are no deeper, and one of those differs as soon, so the trace is a shortest.
 #include <numeric>
 
+#include "compiler/store/tuples.hpp"
 #include "host/explore/graphs/pair.hpp"
 
 namespace statewave::explore {
@@ -47,7 +48,7 @@ class TraceSearch {
   u32 set_of(std::vector<u32>& states) {
     closure_.close(states);
     if (states.size() == 1) return states[0];
-    const auto [number, is_new] = sets_.intern(states);
+    const auto [number, is_new] = sets_.insert(states);
     if (is_new) leader_.push_back(graph_.states() + number);
     return graph_.states() + number;
   }
@@ -57,7 +58,7 @@ class TraceSearch {
     const bool is_single = set < graph_.states();
     if (is_single && hidden_ == kNone) return graph_.from(set);
     edges.clear();
-    for (const u32 state : is_single ? Lists::List(&set, 1) : sets_[set - graph_.states()]) {
+    for (const u32 state : is_single ? Tuples::Tuple(&set, 1) : sets_[set - graph_.states()]) {
       pulse_.beat(graph_.from(state).size());
       for (const Graph::Edge edge : graph_.from(state)) {
         if (edge.label != hidden_) edges.push_back(edge);
@@ -103,7 +104,7 @@ class TraceSearch {
   u32 hidden_;
   Pulse pulse_;
   Closure closure_;
-  Lists sets_;
+  Tuples sets_;
   std::vector<u32> leader_;  // By set, for union and find.
   std::vector<Meeting> meetings_;
   std::array<std::vector<Graph::Edge>, 2> edges_;

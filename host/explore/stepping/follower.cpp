@@ -31,7 +31,7 @@ void Follower::note_obstacle() {
 }
 
 void Follower::add(std::span<const u32> state) {
-  const auto [number, is_new] = states_.intern(state);
+  const auto [number, is_new] = states_.insert(state);
   if (is_new) is_found_.push_back(false);
   if (is_found_[number]) return;
   is_found_[number] = true;
@@ -73,7 +73,7 @@ u32 Follower::close() {
   }
   for (const u32 state : found_) is_found_[state] = false;
   std::ranges::sort(found_);
-  const u32 set = sets_.intern(found_).first;
+  const u32 set = sets_.intern(found_);
   found_.clear();
   return set;
 }
@@ -121,15 +121,15 @@ bool Follower::faults_on(std::string_view event) {
 }
 
 void Follower::forget() {
-  const Lists states = std::exchange(states_, {});
-  const Lists sets = std::exchange(sets_, {});
+  const Tuples states = std::exchange(states_, {});
+  const Tuples sets = std::exchange(sets_, {});
   edges_ = {};
   targets_.clear();
   is_found_.clear();
   std::vector<u32> members;
-  for (const u32 state : sets[current_]) members.push_back(states_.intern(states[state]).first);
+  for (const u32 state : sets[current_]) members.push_back(states_.intern(states[state]));
   is_found_.resize(members.size());
-  current_ = sets_.intern(members).first;
+  current_ = sets_.intern(members);
   most_bytes_ = cache_bytes_ + 2 * bytes();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/logic/events.hpp"
+#include "compiler/store/tuples.hpp"
 #include "host/explore/pulse.hpp"
 #include "host/explore/stepping/stepper.hpp"
 
@@ -52,9 +53,9 @@ class Follower {
   Pulse pulse_;
   u64 cache_bytes_;
   u64 most_bytes_;
-  Lists states_;
-  Lists sets_;
-  Lists edges_;               // A set and a label.
+  Tuples states_;
+  Tuples sets_;
+  Tuples edges_;              // A set and a label.
   std::vector<u32> targets_;  // Of the edges.
   u32 current_ = 0;
   std::vector<u32> found_;      // The set that is being made.

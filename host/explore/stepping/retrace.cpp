@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compiler/store/sorted.hpp"
 #include "host/explore/pulse.hpp"
 
 namespace statewave::explore {

@@ -1,5 +1,7 @@
 #include "host/explore/stepping/stepper.hpp"
 
+#include "compiler/store/sorted.hpp"
+
 namespace statewave::explore {
 
 std::string event_key(std::string_view label) {

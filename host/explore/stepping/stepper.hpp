@@ -6,7 +6,7 @@
 #include "compiler/logic/events.hpp"
 #include "compiler/network/network.hpp"
 #include "compiler/process/terms.hpp"
-#include "host/explore/lists.hpp"
+#include "host/explore/none.hpp"
 
 namespace statewave::explore {
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compiler/network/interpret.hpp"
+#include "compiler/store/sorted.hpp"
 #include "host/explore/stepping/stepper.hpp"
 
 namespace statewave::explore {

@@ -1,5 +1,7 @@
 #include "host/explore/stepping/walk.hpp"
 
+#include "compiler/store/tuples.hpp"
+
 namespace statewave::explore {
 
 Assignments changes_between(const Assignments& before, Assignments after) {
@@ -67,11 +69,11 @@ void Hunt::run() {
 
 Walk Hunt::retrace() {
   Walk path;
-  Lists states;
+  Tuples states;
   std::vector<std::size_t> places;  // Where each state was last put on the path.
   random_ = random_at_start_;
   walk([&](const Stride& stride) {
-    const u32 number = states.intern(stride.state).first;
+    const u32 number = states.intern(stride.state);
     places.resize(states.size(), path.size());
     std::size_t& place = places[number];
     if (place < path.size() && path[place].state == stride.state) {

@@ -3,6 +3,8 @@
 #include "host/explore/stepping/watched_stepper.hpp"
 
 #include "compiler/logic/monitor.hpp"
+#include "compiler/store/sorted.hpp"
+#include "compiler/store/tuples.hpp"
 
 namespace statewave::explore {
 namespace {
@@ -65,7 +67,7 @@ class WatchedStepper final : public Stepper {
   }
 
   u32 after(u32 set, u32 label) {
-    const auto [edge, is_new] = edges_.intern(std::array{set, label});
+    const auto [edge, is_new] = edges_.insert(std::array{set, label});
     if (!is_new) return targets_[edge];
     const logic::Monitor::Letter letter = monitor_.letter_of(labels()[label]);
     std::vector<u32> states;
@@ -73,7 +75,7 @@ class WatchedStepper final : public Stepper {
       std::ranges::copy(monitor_.after(state, letter), std::back_inserter(states));
     }
     sort_and_drop_repeats(states);
-    return targets_.emplace_back(sets_.intern(states).first);
+    return targets_.emplace_back(sets_.intern(states));
   }
 
   // The model has told of its own deadlock.
@@ -97,8 +99,8 @@ class WatchedStepper final : public Stepper {
 
   std::unique_ptr<Stepper> model_;
   logic::Monitor monitor_;
-  Lists sets_;
-  Lists edges_;               // A set and a label.
+  Tuples sets_;
+  Tuples edges_;              // A set and a label.
   std::vector<u32> targets_;  // Of the edges.
   Valuation own_;
 };
