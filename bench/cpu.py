@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
-from bench.common import CONFORMANCE, Failure, Member, print_table, timed
+from bench.common import Failure, Member, print_table, timed
 from bench.harness import Harness, base_parser
 from bench.peers import build_rumur, build_spin
 from datasets.families import FAMILIES
@@ -103,8 +103,9 @@ class Bench(Harness):
 def main() -> int:
     parts = ["peers", "ceiling", "scaling"]
     parser = base_parser("bench/run", __doc__, parts)
-    parser.add_argument("--beem", type=Path, default=CONFORMANCE / "lts" / "beem")
+    parser.add_argument("--beem", type=Path, help="by default lts/beem in the conformance folder")
     settings = parser.parse_args()
+    settings.beem = settings.beem or settings.conformance / "lts" / "beem"
     bench = Bench(settings)
     return bench.run(getattr(bench, part) for part in settings.only or parts)
 

@@ -82,7 +82,8 @@ class Bench(Harness):
 
     def prob(self) -> None:
         prob = Prob.from_options(self.settings)
-        verdicts = compare_with_prob(prob, self.settings.build / "statewave", self.settings.seeds)
+        program = self.settings.build / "statewave"
+        verdicts = compare_with_prob(prob, program, self.settings.conformance, self.settings.seeds)
         self.target(f"ProB's LTL verdicts: {dict(verdicts)}", verdicts["differ"] == 0)
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.common import Command, CONFORMANCE, Failure, check_command, timed
+from bench.common import Command, Failure, check_command, timed
 from bench.prob import NO_CUT_OFF, Prob, copied
 from datasets.random_machines import Machine
 
@@ -35,9 +35,9 @@ def random_formula(rng: random.Random, operations: list[str], predicates: list[s
     return f"{rng.choice(fairness)} => (G F ({formula}))" if rng.random() < 0.3 else formula
 
 
-def questions(seeds: int) -> Iterator[tuple[Path, list[str]]]:
+def questions(conformance: Path, seeds: int) -> Iterator[tuple[Path, list[str]]]:
     for name in ASSERTING:
-        machine = CONFORMANCE / "b" / f"{name}.mch"
+        machine = conformance / "b" / f"{name}.mch"
         if not machine.is_file():
             print(f"skipped: {machine} is missing")
             continue
@@ -68,10 +68,10 @@ def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
     return ["pass" if word == "TRUE" else "fail" for word in found]
 
 
-def compare_with_prob(prob: Prob, program: Path, seeds: int) -> Counter[str]:
+def compare_with_prob(prob: Prob, program: Path, conformance: Path, seeds: int) -> Counter[str]:
     """Counts the formulas that pass and that fail in both, and those that differ."""
     counts: Counter[str] = Counter()
-    for machine, formulas in questions(seeds):
+    for machine, formulas in questions(conformance, seeds):
         flags = [f"--ltl={formula}" for formula in formulas]
         checks = timed(check_command(program, machine, *flags)).json()["checks"]
         if any(check["kind"] in FAULTS and check["verdict"] == "fail" for check in checks):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.common import CONFORMANCE, MPIRUN, Command, Failure, Member, Run, check_command
+from bench.common import MPIRUN, Command, Failure, Member, Run, check_command
 from bench.common import print_table, timed
 from bench.harness import Harness, base_parser
 
@@ -83,7 +83,7 @@ class Bench(Harness):
         print_table(header.split(", "), rows)
 
     def anderson(self) -> None:
-        model = CONFORMANCE / "lts" / "beem" / "anderson.8" / "anderson.8.exp"
+        model = self.settings.conformance / "lts" / "beem" / "anderson.8" / "anderson.8.exp"
         if not model.is_file():
             print(f"skipped: anderson.8, since {model} is missing")
             return
