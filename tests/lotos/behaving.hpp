@@ -7,8 +7,8 @@
 #include <set>
 
 #include "compiler/network/bisimulation.hpp"
+#include "compiler/store/names.hpp"
 #include "compiler/syntax/lexer.hpp"
-#include "compiler/syntax/names.hpp"
 #include "tests/logic/judging.hpp"
 
 namespace statewave::testing {

@@ -2,6 +2,7 @@
 // itself, which throws if one does not.
 #include "tests/explore/running.hpp"
 #include "tests/lotos/hierarchies.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/scripts.hpp"
 
 namespace statewave::testing {
@@ -125,7 +126,7 @@ class Compositional : public Behaving {
 };
 
 TEST_F(Compositional, AgreesWithTheFlatCheckOnRandomHierarchies) {
-  constexpr u32 kSeeds = 500;
+  constexpr u32 kSeeds = kIsSanitized ? 500 : 1500;
   u32 passed = 0;
   for (u32 seed = 0; seed < kSeeds && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
@@ -145,8 +146,9 @@ TEST_F(Compositional, AgreesWithTheFlatCheckOnRandomHierarchies) {
 }
 
 TEST_F(Compositional, PicksAnEquivalenceThatKeepsAnyFormula) {
+  constexpr u32 kSeeds = kIsSanitized ? 5000 : 15'000;
   u32 branching = 0;
-  for (u32 seed = 0; seed < 5000 && !HasFailure(); ++seed) try {
+  for (u32 seed = 0; seed < kSeeds && !HasFailure(); ++seed) try {
       SCOPED_TRACE(seed);
       std::mt19937 random(seed);
       const Property model{"n.exp", RandomHierarchy(seed, 1 + seed % 2, folder).text()};
@@ -159,7 +161,7 @@ TEST_F(Compositional, PicksAnEquivalenceThatKeepsAnyFormula) {
     } catch (const InputError& error) {
       EXPECT_THAT(error.what(), HasSubstr("alternation-free"));
     }
-  EXPECT_GT(branching, 60U);
+  EXPECT_GT(branching, kSeeds / 75);
 }
 
 TEST_F(Compositional, ShowsTracesInTheOriginalEvents) {

@@ -1,5 +1,6 @@
 // The operators and parameters of EXP, and leaves in LOTOS.
 #include "tests/lotos/hierarchies.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace statewave::testing {
 namespace {
@@ -24,8 +25,9 @@ class ExpOperators : public Behaving {
 };
 
 TEST_F(ExpOperators, RandomHierarchiesObeyTheDefinitions) {
+  constexpr u32 kSeeds = kIsSanitized ? 600 : 1500;
   u32 large = 0;
-  for (u32 seed = 0; seed < 600; ++seed) {
+  for (u32 seed = 0; seed < kSeeds; ++seed) {
     const RandomHierarchy hierarchy(seed, 1 + seed % 5, folder);
     const std::optional<StateSpace> expected = hierarchy.space(200);
     if (!expected) continue;
@@ -33,7 +35,7 @@ TEST_F(ExpOperators, RandomHierarchiesObeyTheDefinitions) {
     ASSERT_TRUE(are_bisimilar(space("n.exp", hierarchy.text()), *expected)) << seed << '\n'
                                                                             << hierarchy.text();
   }
-  EXPECT_GT(large, 20U);
+  EXPECT_GT(large, kSeeds / 30);
 }
 
 TEST_F(ExpOperators, PatternsMatchGatesLabelsOrParts) {
@@ -149,8 +151,10 @@ TEST_F(ExpOperators, RefusesBadNetworksAtTheirFault) {
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(of(text), StartsWith(message));
   // A sanitizer's frames fill the stack before the limit is reached.
-  EXPECT_THAT(of(repeated("(", 20'000)),
-              ::testing::MatchesRegex("1:[0-9]+: this is nested more than (10000|[0-9]{4}) deep"));
+  EXPECT_THAT(
+      of(repeated("(", 20'000)),
+      ::testing::MatchesRegex(kIsSanitized ? "1:[0-9]+: this is nested more than [0-9]{4,5} deep"
+                                           : "1:10001: this is nested more than 10000 deep"));
 }
 
 }  // namespace
