@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/store/sorted.hpp"
-
 namespace statewave {
 
 u32 Network::add_table(Table rows) {
-  if (!std::ranges::is_sorted(rows)) sort_and_drop_repeats(rows);
+  if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
   tables.push_back(std::move(rows));
   return static_cast<u32>(tables.size() - 1);
 }
