@@ -15,6 +15,7 @@
 #include "compiler/lotos/compile.hpp"
 #include "compiler/lts/compile.hpp"
 #include "compiler/rebeca/compile.hpp"
+#include "compiler/syntax/lexer.hpp"
 
 namespace statewave {
 namespace {
@@ -27,6 +28,7 @@ enum Feature : u8 {
   kActors = 16,
   kParts = 32,
   kLevels = 64,
+  kAnyCase = 128,
 };
 
 struct Language {
@@ -55,7 +57,8 @@ constexpr Language script(std::string_view extension) {
 }
 
 constexpr Language lotos_file(std::string_view extension) {
-  return {extension, one_task<lotos::compile>, lotos::check_syntax, lotos::evaluate, kConstants};
+  return {extension, one_task<lotos::compile>, lotos::check_syntax, lotos::evaluate,
+          kConstants | kAnyCase};
 }
 
 constexpr std::array kLanguages{
@@ -84,7 +87,10 @@ bool is_actor_property_file(const std::filesystem::path& path) {
 
 const Language& language_of(const std::filesystem::path& path) {
   if (is_actor_property_file(path)) Source(path, "").fail(0, "this goes after its .rebeca model");
+  if (is_property_file(path)) Source(path, "").fail(0, "this goes after its model, with 'check'");
   const std::string extension = extension_of(path);
+  if (extension == ".fptc" || extension == ".uml")
+    Source(path, "").fail(0, "failure rules and CHESS models go with 'contracts' and 'generate'");
   std::vector<std::string> known;
   for (const Language& language : kLanguages) {
     if (language.extension == extension) return language;
@@ -92,6 +98,11 @@ const Language& language_of(const std::filesystem::path& path) {
   }
   Source(path, "").fail(
       0, "the file's extension must name its language: " + list_some(known, known.size()));
+}
+
+bool has(const std::filesystem::path& path, Feature feature) {
+  const auto* found = std::ranges::find(kLanguages, extension_of(path), &Language::extension);
+  return found != kLanguages.end() && (found->features & feature) != 0;
 }
 
 // "name.aut.gz" stands in for a missing "name.aut".
@@ -128,11 +139,11 @@ bool is_property_file(const std::filesystem::path& path) {
   return extension == ".mcl" || extension == ".props";
 }
 
+bool ignores_case(const std::filesystem::path& model) {
+  return has(model, kAnyCase);
+}
+
 bool goes_with(const std::filesystem::path& model, const std::filesystem::path& other) {
-  const auto has = [](const std::filesystem::path& path, Feature feature) {
-    const auto* found = std::ranges::find(kLanguages, extension_of(path), &Language::extension);
-    return found != kLanguages.end() && (found->features & feature) != 0;
-  };
   return (has(model, kGuides) && has(other, kScripts)) ||
          (has(model, kActors) && is_actor_property_file(other));
 }
@@ -156,10 +167,16 @@ std::vector<Task> plan_tasks(const std::filesystem::path& path, ReadContext& con
   const auto specification = read_specification(context);
   std::vector<Task> tasks = language.plan(source, context);
   for (Task& task : tasks) {
-    task.compile = [specification, path, &settings, compile = std::move(task.compile)] {
+    task.compile = [specification, path, &settings, claim = task.claim,
+                    compile = std::move(task.compile)] {
       Network network = compile();
-      if (settings.is_compositional && !compositional::can_reduce(network))
-        Source(path, "").fail(0, "--compositional does not apply to this language or check");
+      if (settings.is_compositional && !compositional::can_reduce(network)) {
+        Source(path, "").fail(0, claim
+                                     ? fmt::format("--compositional does not apply to {}; it takes "
+                                                   "':[deadlock free [F]]', '[T=' and --process",
+                                                   in_quotes(claim->name))
+                                     : "--compositional does not apply to this language");
+      }
       return specification->attach(std::move(network));
     };
   }
@@ -194,7 +211,8 @@ void parse_file(const std::filesystem::path& path, ReadContext& context) {
 std::vector<std::string> evaluate_in_file(const std::filesystem::path& path,
                                           const std::string& formula, ReadContext& context) {
   const Language& language = language_of(path);
-  if (language.evaluate == nullptr) Source(path, "").fail(0, "this language has no expressions");
+  if (language.evaluate == nullptr)
+    Source(path, "").fail(0, "'eval' takes a file of B, CSP-M or LOTOS");
   return language.evaluate(read_model(path, context), Source("expression", formula), context);
 }
 

@@ -12,6 +12,9 @@ bool is_model_file(const std::filesystem::path& path);
 // Whether it holds formulas or patterns, which go with any model.
 bool is_property_file(const std::filesystem::path& path);
 
+// Whether its language does, in the names of events and values.
+bool ignores_case(const std::filesystem::path& model);
+
 // Whether a file is no model of its own, but goes with this one.
 bool goes_with(const std::filesystem::path& model, const std::filesystem::path& other);
 

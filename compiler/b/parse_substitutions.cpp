@@ -138,7 +138,7 @@ const Node* Parser::assignment_or_call() {
   const Node* targets = make(Op::kList, start, list);
   if (list.empty() || accept("<--")) {
     const std::string_view operation = name()->name;
-    if (at("=")) fail_expected("':=' (or 'END' before the next operation)");
+    if (at("=")) fail_expected("':=' (or, if an operation starts here, 'END' before it)");
     return make(Op::kCall, start, {targets, arguments()}, operation);
   }
   if (accept("::")) return make(Op::kBecomesIn, start, {targets, formula()});

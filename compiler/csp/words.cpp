@@ -51,6 +51,9 @@ Words::Words(const Source& source) {
       words_.back().text = ">";
       word.text = "==";
     }
+    if (word.kind == Token::kSymbol && text.substr(begin, 2) == ";;")
+      word.place.fail(
+          "';;' is of the older dialect, which is read only as a guide, after its B machine");
     last_end = word.place.end;
     if (words_.size() == limits::kSyntaxNodes) {
       word.place.fail(fmt::format("a script has at most {} words", limits::kSyntaxNodes));

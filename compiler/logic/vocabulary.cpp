@@ -1,5 +1,7 @@
 #include "compiler/logic/vocabulary.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "compiler/logic/slot_observer.hpp"
@@ -46,6 +48,23 @@ void try_predicates(const Pattern& pattern, const Network& network) {
   }
 }
 
+LabelTest fits_in_capitals(std::string_view event) {
+  return [pattern = EventPattern(capitals(event))](const std::string& label) {
+    return pattern.matches(label);
+  };
+}
+
+LabelTest fits_in_capitals(Pattern::Item item) {
+  const auto raise = [](Pattern::Field& field) {
+    if (field.kind != Pattern::Field::kVariable) field.text = capitals(field.text);
+  };
+  raise(item.name);
+  std::ranges::for_each(item.fields, raise);
+  return [item = std::move(item)](const std::string& label) {
+    return unify(item, split_event(label), {}).has_value();
+  };
+}
+
 class Vocabulary {
  public:
   explicit Vocabulary(const Network& network) : network_(network), labels_(list_labels(network)) {
@@ -60,7 +79,8 @@ class Vocabulary {
         return action.matches(label, is_hidden(label));
       };
       if (std::ranges::any_of(idle_, matches)) continue;
-      look_for(action.place, split_event(action.text).name, matches);
+      if (!knows(split_event(action.text).name, matches))
+        warn(action.place, nearest(fits_in_capitals(action.text)));
     }
   }
 
@@ -68,9 +88,11 @@ class Vocabulary {
     for (const Ltl::Atom& atom : ltl.atoms) {
       if (!is_action(atom)) continue;
       const EventPattern pattern(atom.text);
-      look_for(atom.place, pattern.parts().name, [&](const std::string& label) {
+      const auto matches = [&](const std::string& label) {
         return names_label(pattern, label, is_hidden(label));
-      });
+      };
+      if (!knows(pattern.parts().name, matches))
+        object(atom.place, nearest(fits_in_capitals(atom.text)));
     }
   }
 
@@ -79,10 +101,11 @@ class Vocabulary {
   void operator()(const Pattern& pattern) const {
     for (const Pattern::Item& item : pattern.items) {
       if (item.kind != Pattern::Item::kEvent) continue;
-      look_for(item.place, item.name.text, [&](const std::string& label) {
+      const auto matches = [&](const std::string& label) {
         return is_hidden(label) ? names_hidden_step(item, label)
                                 : unify(item, split_event(label), {}).has_value();
-      });
+      };
+      if (!knows(item.name.text, matches)) object(item.place, nearest(fits_in_capitals(item)));
     }
   }
 
@@ -92,11 +115,37 @@ class Vocabulary {
   }
 
   // An operation that never runs has no labels, but its name is right.
-  void look_for(const Place& place, std::string_view name, const LabelTest& matches) const {
+  [[nodiscard]] bool knows(std::string_view name, const LabelTest& matches) const {
     const auto is_named = [&](const std::string& idle) { return matches_wildcards(name, idle); };
-    if (std::ranges::any_of(idle_, is_named) || std::ranges::any_of(labels_, matches)) return;
-    network_.specification->warn(place,
-                                 "no action of the model matches " + in_quotes(place.text()));
+    return std::ranges::any_of(idle_, is_named) || std::ranges::any_of(labels_, matches);
+  }
+
+  // The least label that would fit but for its case, or the '^' of a request. Empty if none would.
+  [[nodiscard]] std::string nearest(const LabelTest& fits) const {
+    std::string least;
+    for (const std::string& label : labels_) {
+      if (is_hidden(label) || (!least.empty() && least < label)) continue;
+      if (fits(capitals(label.substr(0, label.size() - (label.ends_with('^') ? 1 : 0)))))
+        least = label;
+    }
+    return least;
+  }
+
+  static std::string complaint(const Place& place, const std::string& near) {
+    const std::string text = "no action of the model matches " + in_quotes(place.text());
+    return near.empty() ? text : fmt::format("{}; the model writes {}", text, in_quotes(near));
+  }
+
+  void warn(const Place& place, const std::string& near) const {
+    network_.specification->warn(place, complaint(place, near));
+  }
+
+  // A LOTOS gate or a protocol's call, written as in the model's own text, is surely meant to
+  // match.
+  void object(const Place& place, const std::string& near) const {
+    if (!near.empty() && !network_.evaluator && (near == capitals(near) || near.ends_with('^')))
+      place.fail(complaint(place, near));
+    warn(place, near);
   }
 
   const Network& network_;

@@ -15,7 +15,7 @@ void refuse_unknown_names(const Property& property, const Network& network,
 // The texts of all labels; with an evaluator, of those that have turned up.
 std::vector<std::string> list_labels(const Network& network);
 
-// After the whole search.
+// After the whole search. Throws InputError for an event that misses only by how it is spelt.
 void warn_of_unknown_events(const Network& network);
 
 // The hidden step matches only by name.

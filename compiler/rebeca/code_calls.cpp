@@ -133,6 +133,7 @@ Type Coder::call(const Node& node) {
   if (!receiver && (setting_ != kMethod || methods_named(owner_, node.text).empty())) {
     refuse_times();
     if (const std::optional<Type> type = built_in(node, arguments)) return *type;
+    refuse_absolute_time(node);
   }
   if (setting_ != kMethod) node.place.fail(in_quotes(node.text) + " cannot be called here");
   Type type{Type::kRebec, owner_};

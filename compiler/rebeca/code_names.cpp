@@ -157,11 +157,16 @@ Type Coder::name(const Node& node) {
     emit(node, Instruction::kWaited);
     return {Type::kInt};
   }
+  refuse_absolute_time(node);
+  constexpr const char* kExpected[] = {"constant", "rebec or constant", "definition", "variable"};
+  node.place.fail(fmt::format("there is no {} {}", kExpected[setting_], in_quotes(word)));
+}
+
+void Coder::refuse_absolute_time(const Node& node) {
+  const std::string_view word = node.text;
   if (word == "now" || word == "currentMessageArrival" || word == "currentMessageDeadline") {
     node.place.fail(in_quotes(word) + " is not supported, since a state has only relative times");
   }
-  constexpr const char* kExpected[] = {"constant", "rebec or constant", "definition", "variable"};
-  node.place.fail(fmt::format("there is no {} {}", kExpected[setting_], in_quotes(word)));
 }
 
 }  // namespace statewave::rebeca

@@ -96,6 +96,7 @@ class Coder {
 
   // code_calls.cpp
   Type call(const Node& node);
+  static void refuse_absolute_time(const Node& node);
   std::optional<Type> built_in(const Node& node, std::span<const Node> arguments);
   void delay(const Node& node);
   void send(const Node& node, const Method& server);

@@ -21,7 +21,9 @@ std::string render(const Diagnostic& diagnostic) {
           : fmt::format("{}:{}:{}", printable(diagnostic.file), diagnostic.line, diagnostic.column);
   std::string text =
       fmt::format("{}: {}: {}\n", place, diagnostic.severity_name(), printable(diagnostic.message));
-  if (diagnostic.file.empty()) return text;
+  const bool is_about_whole_file =
+      diagnostic.line == 1 && diagnostic.before.empty() && diagnostic.after.empty();
+  if (diagnostic.file.empty() || is_about_whole_file) return text;
 
   std::string indent;
   for (const char byte : diagnostic.before) {

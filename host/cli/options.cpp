@@ -16,9 +16,10 @@ cxxopts::Options describe_options() {
   cxxopts::Options options(
       "statewave",
       "An exhaustive model checker for GPUs and multi-core CPUs.\n"
-      "It reads behaviour protocols (.bp), automata (.aut, .aut.gz), networks (.exp), LOTOS\n"
-      "(.lotos, .lot), CSP-M (.csp, .cspm, .fdr2), B machines (.mch, .ref, .imp) with or without\n"
-      "a guide (.csp), and Rebeca (.rebeca) with or without its properties (.property).\n");
+      "It reads behaviour protocols (.bp), architectures (.fractal, .ifte), automata (.aut,\n"
+      ".aut.gz), networks (.exp), LOTOS (.lotos, .lot), CSP-M (.csp, .cspm, .fdr2), B machines\n"
+      "(.mch, .ref, .imp) with or without a guide (.csp), and Rebeca (.rebeca) with or without\n"
+      "its properties (.property).\n");
   options.custom_help(
       "check FILE [GUIDE] [OPTION...]   explore and check\n"
       "  statewave check FILE [GUIDE] PROPERTIES... check .props patterns and .mcl formulas\n"
@@ -29,8 +30,7 @@ cxxopts::Options describe_options() {
       "  statewave simulate FILE [GUIDE]            step through the model, or walk it at random\n"
       "  statewave compare A B                      say whether two models behave alike\n"
       "  statewave parse FILE...                    only read the files\n"
-      "  statewave eval FILE EXPRESSION             print a value in a machine's or script's "
-      "scope\n"
+      "  statewave eval FILE EXPRESSION             print a value of B, CSP-M or LOTOS\n"
       "  statewave environment FILE                 print the inverse of a frame protocol\n"
       "  statewave generate FILE -o DIR             write code or models; see its --help\n"
       "  statewave batch JOBS.toml -o DIR           run many checks; see 'statewave batch --help'\n"
@@ -78,7 +78,7 @@ cxxopts::Options describe_options() {
   add("semantics", "Rebeca (default: tts for a model with time, else core)", text(),
       "core|tts|ftts");
   add("flat", "Fractal: compose all primitives in one search");
-  add("component", "Fractal: start at this component, such as /store", text(), "PATH");
+  add("component", "Architectures: only this component, such as /store", text(), "PATH");
   add("assertion-line", "CSP-M: only the assertion on this line", text(), "N");
   add("process", "CSP-M: no assertion, but this process, for deadlock", text(), "NAME");
   return options;
@@ -183,6 +183,8 @@ void check_files(Options& options) {
   if (!is_check && options.command != Options::kInfo && options.reading.is_compositional)
     throw UsageError("--compositional goes with 'check' and 'info'");
   if (options.command == Options::kParse || options.command == Options::kEval) return;
+  if (is_property_file(files.front()))
+    throw UsageError(fmt::format("the model comes before '{}'", files.front().string()));
   bool has_guide = false;
   for (auto file = files.begin() + 1; file != files.end(); ++file) {
     if (is_property_file(*file)) {

@@ -175,6 +175,10 @@ class Run {
     }
     report_.search = std::move(result);
     report_.compile_seconds = clock_.seconds() - report_.search_seconds;
+    if (options.command == Options::kCheck && !tasks.empty() && report_.search.checks.empty() &&
+        report_.search.verdict == Verdict::kPass) {
+      show({Diagnostic::kWarning, "the options leave nothing to check"});
+    }
     if (space_ && report_.search.verdict == Verdict::kPass) {
       report_.search.verdict = Verdict::kIncomplete;
       report_.written = within_limits(options, [&] {

@@ -163,7 +163,8 @@ void write_steps(const Counterexample& example, std::ostream& out) {
 void write_text(const Report& report, std::ostream& out) {
   const SearchResult& search = report.search;
   if (search.verdict == Verdict::kError) return;
-  out << fmt::format("{}: {}\n", printable(report.file), name_of(search.verdict));
+  out << fmt::format("{}: {}\n", printable(report.file),
+                     report.written ? "exported" : name_of(search.verdict));
   std::size_t width = kLeastNameWidth;
   for (const CheckResult& check : search.checks) width = std::max(width, check.name.size());
   if (std::ranges::all_of(report.outline, &std::string::empty, &OutlineEntry::checked_as)) {

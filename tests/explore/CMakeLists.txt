@@ -1,6 +1,7 @@
 add_sources(statewave-tests
   compare_test.cpp
   hide_test.cpp
+  mistakes_test.cpp
   replay_test.cpp
   scenarios_test.cpp
   toy.cpp

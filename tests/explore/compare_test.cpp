@@ -129,6 +129,20 @@ TEST_F(Compare, MatchesTheEventsOfTwoLanguages) {
   expect_opposite_verdicts({machine}, {script, "--process=Cell(1)"}, reply.json());
 }
 
+TEST_F(Compare, IgnoresCaseOnlyAgainstLotos) {
+  const std::string script = folder.write("s.csp", "channel put : Bool\nMAIN = put.true -> STOP");
+  const std::string lotos = folder.write(
+      "s.lotos",
+      "specification S [put] : noexit library Boolean endlib behaviour put !true; stop endspec");
+  EXPECT_EQ(call({"compare", lotos, script}).status, 0);
+  EXPECT_EQ(call({"compare", script, lotos}).status, 0);
+  const std::string automaton = folder.write("s.aut", "des (0, 1, 2)\n(0, \"PUT !TRUE\", 1)");
+  EXPECT_EQ(call({"compare", automaton, script}).status, 1);
+  const std::string both = folder.write(
+      "both.csp", "channel put, Put : Bool\nMAIN = put.true -> STOP [] Put.true -> STOP");
+  EXPECT_EQ(call({"compare", lotos, both}).status, 1);
+}
+
 TEST_F(Compare, MatchesEachInitialState) {
   const auto machine = [&](const std::string& name, const std::string& starts) {
     return folder.write(name + ".mch", "MACHINE " + name + R"(

@@ -189,7 +189,7 @@ TEST_F(RebecaLanguage, RefusesWrongStatementsWhereTheyAre) {
 }
 
 TEST_F(RebecaLanguage, RefusesWhatItDoesNotSupport) {
-  for (const char* body : {"A b = new A():();", "Timer t;", "r = now;", "string s;"})
+  for (const char* body : {"A b = new A():();", "Timer t;", "r = now;", "r = now();", "string s;"})
     EXPECT_THAT(body_refusal(body), HasSubstr("not supported")) << body;
   EXPECT_THAT(refusal("featurevar f;"), HasSubstr("not supported"));
   settings.semantics = "core";

@@ -36,7 +36,8 @@ class Comparer {
     std::array spaces{list_states(sides_[0]), list_states(sides_[1])};
     const AllocationLimit limit = invocation_.limit_memory();
     const std::vector<EventPattern>& hidden = invocation_.options().hidden;
-    Pair pair = pair_up(std::move(spaces[0]), std::move(spaces[1]), hidden);
+    const bool in_any_case = ignores_case(sides_[0].files[0]) || ignores_case(sides_[1].files[0]);
+    Pair pair = pair_up(std::move(spaces[0]), std::move(spaces[1]), hidden, in_any_case);
     for (std::string& warning :
          idle_hiding(hidden, {pair.hidden_events.begin(), pair.hidden_events.end()})) {
       invocation_.warn(std::move(warning));

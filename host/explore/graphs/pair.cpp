@@ -5,19 +5,22 @@
 
 #include "compiler/network/bisimulation.hpp"
 #include "compiler/store/sorted.hpp"
+#include "compiler/syntax/lexer.hpp"
 #include "host/explore/stepping/stepper.hpp"
 
 namespace statewave::explore {
 namespace {
 
 // Gives each side's labels their numbers in the pair.
-std::array<std::vector<u32>, 2> match_labels(const std::array<StateSpace*, 2>& sides, Pair& pair) {
+std::array<std::vector<u32>, 2> match_labels(const std::array<StateSpace*, 2>& sides,
+                                             bool in_any_case, Pair& pair) {
   std::array<std::vector<std::string>, 2> keys;
   std::set<std::string> ambiguous;
   for (u32 side = 0; side < 2; ++side) {
     std::set<std::string> seen;
     for (const std::string& text : sides[side]->labels) {
-      const std::string& key = keys[side].emplace_back(event_key(text));
+      const std::string& key =
+          keys[side].emplace_back(in_any_case ? capitals(event_key(text)) : event_key(text));
       if (!seen.insert(key).second) ambiguous.insert(key);
     }
   }
@@ -93,7 +96,8 @@ Comparison explain(const Pair& pair, u32 hidden, const std::function<void()>& po
 
 }  // namespace
 
-Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden) {
+Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden,
+             bool in_any_case) {
   if (u64{left.graph.states()} + right.graph.states() >= kNone / 2) throw std::bad_alloc();
   Pair pair;
   const std::array sides{&left, &right};
@@ -103,7 +107,7 @@ Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hi
       if (label != side->hidden && fits_any(hidden, text)) pair.hidden_events.insert(text);
     }
   }
-  const std::array<std::vector<u32>, 2> renamed = match_labels(sides, pair);
+  const std::array<std::vector<u32>, 2> renamed = match_labels(sides, in_any_case, pair);
   pair.graph.edges.reserve(left.graph.edges.size() + right.graph.edges.size());
   for (u32 side = 0; side < 2; ++side) {
     const Graph graph = std::move(sides[side]->graph);

@@ -24,7 +24,8 @@ struct Pair {
 };
 
 // Two spellings of one event become one label, unless a side has both.
-Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden);
+Pair pair_up(StateSpace left, StateSpace right, std::span<const EventPattern> hidden,
+             bool in_any_case);
 
 // Labels that one side can take in turn, and the other cannot.
 struct TraceDifference {
