@@ -57,10 +57,15 @@ def questions(conformance: Path, seeds: int) -> Iterator[tuple[Path, list[str]]]
 
 
 def prob_verdicts(prob: Prob, machine: Path, formulas: list[str]) -> list[str]:
+    """Gives `pass`, `fail` or `crash` for each formula."""
     flags = [word for formula in formulas for word in ("-ltlformula", formula)]
     with copied(machine) as copy:
         command: Command = [prob.program, copy, "-ltllimit", "-1", *NO_CUT_OFF, *flags]
         run = timed(command, copy.parent, PATIENCE)
+    if run.status < 0:  # A signal also loses the verdicts that ProB had not yet flushed.
+        if len(formulas) == 1:
+            return ["crash"]
+        return [prob_verdicts(prob, machine, [formula])[0] for formula in formulas]
     # The lines of ProB's C library may land in the middle of a verdict.
     found = re.findall(r"Formula (TRUE|FALSE)\.", re.sub(r"LTL model checking.*\n", "", run.output))
     if len(found) != len(formulas):
@@ -85,9 +90,13 @@ def compare_with_prob(prob: Prob, program: Path, conformance: Path, seeds: int) 
             continue
         counts["machines"] += 1
         for formula, verdict, expected in zip(formulas, ours, theirs, strict=True):
-            if verdict != expected:  # ProB's answer may depend on the formulas before.
+            if expected not in (verdict, "crash"):  # Earlier formulas may sway ProB's answer.
                 expected = prob_verdicts(prob, machine, [formula])[0]
                 counts["asked again alone"] += 1
+            if expected == "crash":
+                counts["formulas that crash ProB"] += 1
+                print(f"ProB crashes on {machine}: {formula}: {verdict}", flush=True)
+                continue
             counts[verdict if verdict == expected else "differ"] += 1
             if verdict != expected:
                 print(f"DIFFERS {machine}: {formula}: {verdict}, ProB {expected}", flush=True)
