@@ -29,6 +29,9 @@ class Observer {
 
   // Whether the model declares a value of this name.
   [[nodiscard]] virtual bool is_value(std::string_view name) const = 0;
+
+  // Whether WEF is fair to the actors that take steps, and not to each label as in ProB.
+  [[nodiscard]] virtual bool has_actors() const { return false; }
 };
 
 }  // namespace statewave

@@ -53,6 +53,8 @@ class ActorObserver final : public Observer {
     return program_.rebec_numbers.contains(name);
   }
 
+  [[nodiscard]] bool has_actors() const override { return true; }
+
  private:
   std::shared_ptr<CompiledModel> model_;
   Program& program_;

@@ -3,11 +3,11 @@
 
 namespace statewave::logic {
 
-Components::Components(const Nodes& nodes, bool is_fair, bool wants_all)
+Components::Components(const Nodes& nodes, Fairness fairness, bool wants_all)
     : nodes_(nodes),
       wants_all_(wants_all),
       repeating_(nodes.product().repeating_modes()),
-      duties_(nodes, is_fair),
+      duties_(nodes, fairness),
       loan_(nodes.world().allowance()),
       stacks_(nodes.world().allowance()) {
   if (!wants_all && std::ranges::count(repeating_, true) == 0) return;

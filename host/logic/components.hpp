@@ -12,7 +12,7 @@ class Components {
  public:
   // Without `wants_all` it passes over the modes that cannot repeat, and only `first_looping` and
   // `are_together` mean anything.
-  Components(const Nodes& nodes, bool is_fair, bool wants_all);
+  Components(const Nodes& nodes, Fairness fairness, bool wants_all);
 
   // The first node that lies on such a loop.
   [[nodiscard]] std::optional<u32> first_looping() const { return first_looping_; }

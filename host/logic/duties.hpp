@@ -8,20 +8,26 @@
 
 namespace statewave::logic {
 
-// Each bit needs a step that does not postpone it. Under weak fairness, each action that is enabled
-// at the loop's start needs a step that takes it, or a state that does not enable it.
+// Each bit needs a step that does not postpone it. Under weak fairness, each claimant (an action or
+// a label) that is enabled at the loop's start needs a step that takes it, or a state that does not
+// enable it.
 class Duties {
  public:
-  Duties(const Nodes& nodes, bool is_fair)
-      : nodes_(nodes), world_(nodes.world()), actions_(is_fair ? world_.labels().size() : 0) {}
+  Duties(const Nodes& nodes, Fairness fairness)
+      : nodes_(nodes),
+        world_(nodes.world()),
+        fairness_(fairness),
+        first_label_(fairness.to_actions ? static_cast<u32>(world_.labels().size()) : 0),
+        claimants_(first_label_ + (fairness.to_labels ? world_.labels().size() : 0)) {}
 
   void begin(u32 node) {
     postponed_ = nodes_.product().marks();
-    for (const u32 action : std::exchange(owed_, {})) actions_[action].is_owed = false;
-    if (actions_.empty()) return;
+    for (const u32 claimant : std::exchange(owed_, {})) claimants_[claimant].is_owed = false;
+    if (claimants_.empty()) return;
     for (const Graph::Edge edge : edges_of(node)) {
-      const u32 action = world_.action_of(edge.label);
-      if (!std::exchange(actions_[action].is_owed, true)) owed_.push_back(action);
+      for_claimants(edge.label, [this](u32 claimant) {
+        if (!std::exchange(claimants_[claimant].is_owed, true)) owed_.push_back(claimant);
+      });
     }
   }
 
@@ -33,25 +39,27 @@ class Duties {
 
   bool is_helped_at(u32 node) {
     note_enabled(node);
-    return std::ranges::any_of(owed_,
-                               [&](u32 action) { return actions_[action].enabled_at != node; });
+    return std::ranges::any_of(
+        owed_, [&](u32 claimant) { return claimants_[claimant].enabled_at != node; });
   }
 
   void take(const Hop& hop) {
     postponed_ &= hop.postponed;
     if (!is_owed(hop.label)) return;
-    actions_[world_.action_of(hop.label)].is_owed = false;
-    std::erase(owed_, world_.action_of(hop.label));
+    for_claimants(hop.label, [this](u32 claimant) {
+      if (std::exchange(claimants_[claimant].is_owed, false)) std::erase(owed_, claimant);
+    });
   }
 
   void visit(u32 node) {
     note_enabled(node);
-    for (const u32 action : owed_) actions_[action].is_owed = actions_[action].enabled_at == node;
-    std::erase_if(owed_, [this](u32 action) { return !actions_[action].is_owed; });
+    for (const u32 claimant : owed_)
+      claimants_[claimant].is_owed = claimants_[claimant].enabled_at == node;
+    std::erase_if(owed_, [this](u32 claimant) { return !claimants_[claimant].is_owed; });
   }
 
  private:
-  struct Action {
+  struct Claimant {
     bool is_owed = false;
     u32 enabled_at = Nodes::kNone;
   };
@@ -59,20 +67,32 @@ class Duties {
   [[nodiscard]] std::span<const Graph::Edge> edges_of(u32 node) const {
     return world_.graph().from(nodes_[node].state);
   }
+
+  template <class Visit>
+  void for_claimants(u32 label, Visit use) const {
+    if (fairness_.to_actions) use(world_.action_of(label));
+    if (fairness_.to_labels) use(first_label_ + label);
+  }
+
   [[nodiscard]] bool is_owed(u32 label) const {
-    return !owed_.empty() && actions_[world_.action_of(label)].is_owed;
+    if (owed_.empty()) return false;
+    bool found = false;
+    for_claimants(label, [&](u32 claimant) { found |= claimants_[claimant].is_owed; });
+    return found;
   }
 
   void note_enabled(u32 node) {
     if (owed_.empty()) return;
     for (const Graph::Edge edge : edges_of(node))
-      actions_[world_.action_of(edge.label)].enabled_at = node;
+      for_claimants(edge.label, [&](u32 claimant) { claimants_[claimant].enabled_at = node; });
   }
 
   const Nodes& nodes_;
   const World& world_;
+  Fairness fairness_;
+  u32 first_label_;
   u64 postponed_ = 0;
-  std::vector<Action> actions_;  // None without fairness.
+  std::vector<Claimant> claimants_;  // The actions and then the labels, as far as they count.
   std::vector<u32> owed_;
 };
 

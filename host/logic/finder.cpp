@@ -20,9 +20,9 @@ std::optional<Run> find_run(World& world, Product& product, const Quest& quest) 
     }
     const bool is_last = nodes.expanded() == nodes.size() || depth >= quest.shorter_than;
     if (!is_last && nodes.expanded() < due) continue;
-    const Components components(nodes, quest.is_fair, false);
+    const Components components(nodes, quest.fairness, false);
     if (const auto entry = components.first_looping())
-      return make_lasso(nodes, components, *entry, quest.is_fair);
+      return make_lasso(nodes, components, *entry, quest.fairness);
     if (is_last) return std::nullopt;
     due = 8 * u64{nodes.expanded()};
   }
@@ -32,7 +32,7 @@ Bits find_all(World& world, Product& product, u32 mode) {
   Nodes nodes(world, product);
   for (u32 state = 0; state < world.graph().states(); ++state) nodes.add({state, mode});
   while (nodes.expanded() != nodes.size()) nodes.expand_next();
-  const Components components(nodes, false, true);
+  const Components components(nodes, Fairness(), true);
   return world.select([&](u32 state) { return components.succeeds(state); });
 }
 

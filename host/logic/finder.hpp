@@ -8,7 +8,7 @@ namespace statewave::logic {
 
 struct Quest {
   u32 mode = 0;  // That of the initial states.
-  bool is_fair = false;
+  Fairness fairness;
   std::size_t shorter_than = ~std::size_t{0};  // Longer runs may be missed.
 };
 

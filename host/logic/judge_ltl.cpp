@@ -80,14 +80,15 @@ Judgement judge(World& world, const Ltl& ltl) {
     }
   }
   LtlProduct product(world, ltl, std::move(alphabet));
-  const bool is_fair = ltl.is_fair || world.specification().is_fair();
-  std::optional<Run> run = find_run(world, product, {Tableau::kStart, is_fair});
+  Fairness fairness{.to_actions = world.specification().is_fair()};
+  if (ltl.is_fair) (world.has_actors() ? fairness.to_actions : fairness.to_labels) = true;
+  std::optional<Run> run = find_run(world, product, {Tableau::kStart, fairness});
   if (!run) return {};
   std::string detail = "the formula is false however the run goes on";
   if (world.graph().from(run->states.back()).empty())
     detail = "nothing can happen, and the formula is false for this run";
   if (run->loop_start)
-    detail = describe_loop(*run, is_fair) + ", and the formula is false for that run";
+    detail = describe_loop(*run, fairness.is_assumed()) + ", and the formula is false for that run";
   return {false, std::move(run), detail};
 }
 

@@ -76,7 +76,7 @@ class PatternJudge {
 
   std::optional<Found> find_shortest(const std::vector<Binding>& bindings) {
     std::optional<Found> best;
-    Quest quest{Watcher::kStart, world_.specification().is_fair()};
+    Quest quest{Watcher::kStart, {.to_actions = world_.specification().is_fair()}};
     for (const Binding& binding : bindings) {
       std::optional<Alphabet> alphabet = instances_.alphabet_for(binding);
       if (!alphabet) continue;

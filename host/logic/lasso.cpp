@@ -7,11 +7,11 @@ namespace {
 
 class LoopMaker {
  public:
-  LoopMaker(const Nodes& nodes, const Components& components, u32 entry, bool is_fair)
+  LoopMaker(const Nodes& nodes, const Components& components, u32 entry, Fairness fairness)
       : nodes_(nodes),
         components_(components),
         entry_(entry),
-        duties_(nodes, is_fair),
+        duties_(nodes, fairness),
         loan_(nodes.world().allowance(), u64{nodes.expanded()} * 2 * sizeof(u32)),
         parents_(nodes.expanded(), Nodes::kNone) {}
 
@@ -100,10 +100,10 @@ void tighten(Run& run, std::size_t start) {
 
 }  // namespace
 
-Run make_lasso(const Nodes& nodes, const Components& components, u32 entry, bool is_fair) {
+Run make_lasso(const Nodes& nodes, const Components& components, u32 entry, Fairness fairness) {
   Run run = nodes.run_to(entry);
   const std::size_t start = run.labels.size();
-  for (const Hop& hop : LoopMaker(nodes, components, entry, is_fair).run()) {
+  for (const Hop& hop : LoopMaker(nodes, components, entry, fairness).run()) {
     run.labels.push_back(hop.label);
     run.states.push_back(nodes[hop.target].state);
   }

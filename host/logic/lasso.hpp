@@ -6,6 +6,6 @@
 namespace statewave::logic {
 
 // A shortest way to the node, and a loop from there that is sought.
-Run make_lasso(const Nodes& nodes, const Components& components, u32 entry, bool is_fair);
+Run make_lasso(const Nodes& nodes, const Components& components, u32 entry, Fairness fairness);
 
 }  // namespace statewave::logic

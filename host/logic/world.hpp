@@ -32,6 +32,14 @@ struct Judgement {
   bool is_vacuous = false;
 };
 
+// What the runs that count are weakly fair to.
+struct Fairness {
+  bool to_actions = false;
+  bool to_labels = false;  // Where an action has several labels, neither implies the other.
+
+  [[nodiscard]] bool is_assumed() const { return to_actions || to_labels; }
+};
+
 // Every call may throw what a StateGraph throws.
 class World {
  public:
@@ -47,8 +55,7 @@ class World {
     return *states_.network().specification;
   }
 
-  // What weak fairness is about: an operation in B, and otherwise a label. It is below the number
-  // of labels.
+  // An operation in B, a rebec in Rebeca, and otherwise a label. It is below the number of labels.
   [[nodiscard]] u32 action_of(u32 label) const { return actions_[label]; }
 
   // These last as long as the world. The first two throw InputError.
@@ -68,6 +75,7 @@ class World {
   }
 
   [[nodiscard]] bool is_value(std::string_view name) const { return observer_->is_value(name); }
+  [[nodiscard]] bool has_actors() const { return observer_->has_actors(); }
   [[nodiscard]] u64 bytes_of_set() const { return graph_.states() / 8 + sizeof(Bits); }
   [[nodiscard]] Allowance& allowance() { return states_.allowance(); }
   [[nodiscard]] ThreadPool& pool() { return states_.pool(); }

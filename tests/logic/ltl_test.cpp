@@ -228,6 +228,29 @@ TEST_F(LinearTime, AssumesFairnessWhereAsked) {
   EXPECT_THAT(judge_counter("G F [up(right)]"), ::testing::StartsWith("fails"));
 }
 
+// The verdicts under WEF alone are those of ProB 1.8.2.
+TEST_F(LinearTime, WefIsFairToEachCallAndTheFlagToEachOperation) {
+  const auto verdict = [&](const std::string& operations, const std::string& assumption) {
+    const std::string machine =
+        "MACHINE M VARIABLES x, done INVARIANT x : 0..1 & done : 0..1\n"
+        "INITIALISATION x, done := 0, 0 OPERATIONS " +
+        operations + " END";
+    return outcome({{"m.mch", machine}, {"--ltl", assumption + "F {done = 1}"}}).substr(0, 5);
+  };
+  const char* steady_call = "go(p) = PRE p : 0..1 THEN done := p END";
+  const char* changing_argument = "flip = x := 1 - x; go(p) = PRE p = x THEN done := 1 END";
+  const char* changing_result = "flip = x := 1 - x; r <-- go = BEGIN r, done := x, 1 END";
+  EXPECT_EQ(verdict(steady_call, "WEF => "), "holds");
+  EXPECT_EQ(verdict(changing_argument, "WEF => "), "fails");
+  EXPECT_EQ(verdict(changing_result, "WEF => "), "fails");
+  EXPECT_EQ(verdict("go = done :: 0..1", "WEF => "), "fails");
+  settings.is_fair = true;
+  EXPECT_EQ(verdict(steady_call, ""), "fails");
+  EXPECT_EQ(verdict(changing_argument, ""), "holds");
+  EXPECT_EQ(verdict(steady_call, "WEF => "), "holds");
+  EXPECT_EQ(verdict(changing_argument, "WEF => "), "holds");
+}
+
 TEST_F(LinearTime, ReadsPredicatesAndOperationsOfB) {
   EXPECT_EQ(judge_counter("G ({n = 2} <=> e(reset))"), "holds");
   EXPECT_EQ(judge_counter("G ([up(right)] => X {last = right})"), "holds");
