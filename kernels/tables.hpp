@@ -2,6 +2,7 @@
 // docs/architecture.md for how the compiler chooses between rows and rules.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <utility>
@@ -154,8 +155,9 @@ struct LineAllocator {
 
 using ImageBytes = std::vector<std::byte, LineAllocator<std::byte>>;
 
-// The cells of trees.hpp, which change between waves. Within one epoch cells are only appended, or
-// patched from missing, so that a copy can follow cheaply.
+// The cells of trees.hpp, which change between waves. Within one epoch cells are only appended or
+// patched, so that a copy can follow cheaply. A cell is patched from missing, and a root once more
+// if its table retires.
 struct TreeImage {
   std::vector<u64> cells;
   std::vector<u32> patched;
@@ -167,15 +169,19 @@ class TreeFollower {
  public:
   struct Changes {
     u64 first_new = 0;         // The cells from here on are to be copied whole.
-    std::vector<u64> patches;  // Pairs of an earlier cell and its value.
+    std::vector<u64> patches;  // Pairs of an earlier cell and its value. No cell comes twice.
   };
 
   Changes follow(const TreeImage& image) {
     if (std::exchange(epoch_, image.epoch) != image.epoch) cells_ = patches_ = 0;
     Changes changes{std::exchange(cells_, image.cells.size()), {}};
+    std::vector<u32> earlier;
     for (; patches_ < image.patched.size(); ++patches_) {
-      const u32 cell = image.patched[patches_];
-      if (cell >= changes.first_new) continue;
+      if (image.patched[patches_] < changes.first_new) earlier.push_back(image.patched[patches_]);
+    }
+    std::sort(earlier.begin(), earlier.end());
+    earlier.erase(std::unique(earlier.begin(), earlier.end()), earlier.end());
+    for (const u32 cell : earlier) {
       changes.patches.insert(changes.patches.end(), {cell, image.cells[cell]});
     }
     return changes;

@@ -35,6 +35,7 @@ add_sources(statewave-tests
   compiler/lts_test.cpp
   compiler/pack_test.cpp
   compiler/source_test.cpp
+  compiler/tree_builder_test.cpp
   compiler/value_store_test.cpp
   host/checkpoint_test.cpp
   host/export_test.cpp

@@ -297,7 +297,7 @@ struct UnfoldWord {
 };
 
 struct PatchCell {
-  const u64* patches;  // Pairs of a cell and its value.
+  const u64* patches;  // Pairs of a cell and its value. Two for one cell would race.
   u64* cells;
 
   __device__ void operator()(u64 patch) const {
